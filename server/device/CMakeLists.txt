@@ -1,0 +1,1 @@
+phasor_layer(device phasor_plan)

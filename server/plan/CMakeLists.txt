@@ -1,0 +1,1 @@
+phasor_layer(plan phasor_base)

@@ -1,0 +1,23 @@
+#ifndef PHASOR_PLAN_FUSION_RULES_H_
+#define PHASOR_PLAN_FUSION_RULES_H_
+
+#include <cstdint>
+
+namespace phasor::plan {
+
+// What a device can run. The defaults suit one that takes any bare Transform and no fused one.
+struct FusionRules {
+  // If false, every elementwise operation is a Map of its own: the reference for testing fusion.
+  bool fuse = true;
+
+  // If true, a bare Transform is always complex, has no radices, and has at most three axes, which
+  // are neighbours and either lead or end the shape. The rest is rewritten or fused.
+  bool simple_transforms_only = false;
+
+  // The fast memory that one tile of a FusedTransform may fill, or 0 if the device has none.
+  int64_t tile_bytes = 0;
+};
+
+}  // namespace phasor::plan
+
+#endif  // PHASOR_PLAN_FUSION_RULES_H_
