@@ -1,0 +1,1 @@
+phasor_test(proto phasor_wire)
