@@ -1,0 +1,1 @@
+phasor_layer(ops phasor_plan phasor_messages)

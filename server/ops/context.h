@@ -1,0 +1,68 @@
+#ifndef PHASOR_OPS_CONTEXT_H_
+#define PHASOR_OPS_CONTEXT_H_
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+#include "absl/container/inlined_vector.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "base/status_macros.h"
+#include "ops/lower.h"
+#include "plan/graph.h"
+
+// What lowering functions share. Each has the form
+//
+//   absl::StatusOr<Outputs> LowerFft(const v1::Fft& fft, const Context& context);
+//
+// and serves an RPC and a step of a program alike. It checks everything that the functions of
+// plan/ require, adds nodes to the graph, and returns its outputs in the protocol's order.
+namespace phasor::ops {
+
+// The name is borrowed, from the request or a literal.
+struct NamedValue {
+  std::string_view name;
+  plan::Value value;
+};
+
+using Outputs = absl::InlinedVector<NamedValue, 2>;
+
+inline Outputs SingleOutput(plan::Value value) { return {{"output", value}}; }
+
+struct Context {
+  plan::Graph& graph;
+  const Limits& limits;
+
+  // In the caller's order, with an empty name if given by position. Each has at most kMaxRank axes
+  // and kMaxElements elements, and may have none.
+  absl::Span<const NamedValue> inputs;
+
+  // True for a call of its own, false for a step of a program.
+  bool may_split_into_rounds = false;
+
+  // Matches `inputs` to an operation's `names`: those without a name take, in order, the names
+  // that are left. Fails on an unknown, repeated or surplus input, or if one of the first
+  // `required` is missing.
+  template <size_t N>
+  absl::StatusOr<std::array<std::optional<plan::Value>, N>> Bind(std::string_view operation,
+                                                                 const std::string_view (&names)[N],
+                                                                 size_t required = N) const {
+    std::array<std::optional<plan::Value>, N> values;
+    PHASOR_RETURN_IF_ERROR(BindInto(operation, names, required, absl::MakeSpan(values)));
+    return values;
+  }
+
+  // The same for an operation that takes just one array, or none.
+  absl::StatusOr<plan::Value> OnlyInput(std::string_view operation,
+                                        std::string_view name = "input") const;
+  absl::Status NoInputs(std::string_view operation) const;
+
+  absl::Status BindInto(std::string_view operation, absl::Span<const std::string_view> names,
+                        size_t required, absl::Span<std::optional<plan::Value>> values) const;
+};
+
+}  // namespace phasor::ops
+
+#endif  // PHASOR_OPS_CONTEXT_H_
