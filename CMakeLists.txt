@@ -24,6 +24,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Programs look beside themselves first, for their libraries' libraries too: see scripts/bundle.
+set(CMAKE_BUILD_RPATH $ORIGIN/lib)
+add_link_options($<HOST_LINK:LINKER:--disable-new-dtags>)
 
 include(cmake/Grpc.cmake)
 
