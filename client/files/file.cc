@@ -1,0 +1,105 @@
+#include "client/files/file.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <random>
+#include <system_error>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+
+namespace phasor::files {
+namespace {
+
+constexpr size_t kFirstPipeRead = size_t{1} << 16;
+
+absl::Status StatusFromErrno(const char* action) {
+  const int error = errno;
+  return {absl::ErrnoToStatusCode(error),
+          absl::StrCat("cannot ", action, ": ", std::generic_category().message(error))};
+}
+
+}  // namespace
+
+absl::Status AboutFile(const std::string& path, const absl::Status& status) {
+  if (status.ok()) return status;
+  return {status.code(), absl::StrCat(path, ": ", status.message())};
+}
+
+absl::StatusOr<InputFile> InputFile::Open(const std::string& path) {
+  InputFile input;
+  input.file_.reset(std::fopen(path.c_str(), "rbe"));
+  struct stat facts = {};
+  if (!input.file_ || fstat(fileno(input.file_.get()), &facts) != 0) return StatusFromErrno("read");
+  if (S_ISREG(facts.st_mode)) input.known_size_ = facts.st_size;
+  return input;
+}
+
+absl::StatusOr<Bytes> InputFile::Read(size_t count) {
+  Bytes bytes;
+  size_t filled = 0;
+  while (filled == bytes.size() && filled < count) {
+    const size_t room = std::max({kFirstPipeRead, known_size_, 2 * filled});
+    PHASOR_RETURN_IF_ERROR(bytes.Resize(std::min(count, room)));
+    filled += std::fread(bytes.data() + filled, 1, bytes.size() - filled, file_.get());
+  }
+  if (std::ferror(file_.get()) != 0) return StatusFromErrno("read");
+  PHASOR_RETURN_IF_ERROR(bytes.Resize(filled));
+  return bytes;
+}
+
+absl::StatusOr<OutputFile> OutputFile::Create(const std::string& path) {
+  OutputFile output;
+  output.path_ = path;
+  struct stat old = {};
+  const bool exists = stat(path.c_str(), &old) == 0;
+  if (exists && !S_ISREG(old.st_mode)) {
+    output.file_.reset(std::fopen(path.c_str(), "wbe"));
+    if (!output.file_) return output.LastError();
+    return output;
+  }
+  if (exists && access(path.c_str(), W_OK) != 0) return output.LastError();
+
+  // Renaming onto a symbolic link would replace the link and not its file.
+  std::error_code error;
+  const std::filesystem::path destination = std::filesystem::weakly_canonical(path, error);
+  if (error) {
+    errno = error.value();
+    return output.LastError();
+  }
+  const std::string draft =
+      destination.parent_path() / absl::StrCat(".phasor-", absl::Hex(std::random_device()()));
+  output.file_.reset(std::fopen(draft.c_str(), "wbxe"));
+  if (!output.file_) return output.LastError();
+  output.draft_.reset(new Draft{draft, destination});
+  if (exists) fchmod(fileno(output.file_.get()), old.st_mode & ACCESSPERMS);
+  return output;
+}
+
+absl::Status OutputFile::Write(absl::Span<const std::byte> bytes) {
+  if (bytes.empty()) return absl::OkStatus();
+  const bool written = std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size();
+  return written && std::fflush(file_.get()) == 0 ? absl::OkStatus() : LastError();
+}
+
+absl::Status OutputFile::Commit() {
+  if (std::fclose(file_.release()) != 0) return LastError();
+  if (draft_ && std::rename(draft_->path.c_str(), draft_->destination.c_str()) != 0) {
+    return LastError();
+  }
+  draft_.reset();
+  return absl::OkStatus();
+}
+
+absl::Status OutputFile::LastError() const { return AboutFile(path_, StatusFromErrno("write")); }
+
+void OutputFile::Discard::operator()(Draft* draft) const {
+  std::remove(draft->path.c_str());
+  delete draft;
+}
+
+}  // namespace phasor::files
