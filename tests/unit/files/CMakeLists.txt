@@ -1,0 +1,3 @@
+find_package(PNG REQUIRED)
+
+phasor_test(files phasor_files PNG::PNG)
