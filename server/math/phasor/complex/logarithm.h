@@ -1,0 +1,67 @@
+#ifndef PHASOR_COMPLEX_LOGARITHM_H_
+#define PHASOR_COMPLEX_LOGARITHM_H_
+
+#include "phasor/complex/arithmetic.h"
+#include "phasor/complex/polar.h"
+#include "phasor/complex/real.h"
+#include "phasor/complex/type.h"
+#include "phasor/config.h"
+
+namespace phasor {
+namespace internal {
+
+// log |z| for a moderate |z|. It carries |z|^2 in three parts, because near the unit circle the
+// answer lies wholly in what rounding would drop.
+template <typename T>
+PHASOR_HOST_DEVICE T LogAbs(Complex<T> z) {
+  const Compensated<T> x2 = ExactSquare(z.real());
+  const Compensated<T> y2 = ExactSquare(z.imag());
+  const Compensated<T> high = ExactSum(x2.value, y2.value);
+  const Compensated<T> low = ExactSum(x2.error, y2.error);
+  const T excess = (((high.value - 1) + high.error) + low.value) + low.error;
+  if (excess * excess < Format<T>::kEpsilon / 2) return T(0.5) * excess - T(0.25) * excess * excess;
+  return T(0.5) * (::log(high.value) + (high.error + low.value) * Reciprocal(high.value));
+}
+
+// log |z| for any other z.
+template <typename T>
+PHASOR_COLD T RareLogAbs(Complex<T> z) {
+  constexpr int kShift = Format<T>::kFractionBits + 1;
+  const int exponent = Taxicab(z) > 1 ? kShift : -kShift;
+  const Complex<T> scaled = z * PowerOfTwo<T>(-exponent);
+  return ::log(::hypot(scaled.real(), scaled.imag())) + T(exponent) * T(kLn2);
+}
+
+}  // namespace internal
+
+// NOLINTBEGIN(readability-identifier-naming): as in <complex>.
+
+// The cut is the negative real axis. The real part is accurate by itself, also near |z| = 1.
+template <typename T>
+PHASOR_HOST_DEVICE Complex<T> log(Complex<T> z) {
+  return {internal::IsModerateSquare(abs2(z)) ? internal::LogAbs(z) : internal::RareLogAbs(z),
+          arg(z)};
+}
+
+// log(1 + z), accurate also for a small z.
+template <typename T>
+PHASOR_HOST_DEVICE Complex<T> log1p(Complex<T> z) {
+  const auto [x, dropped] = internal::ExactSum(T(1), z.real());
+  const Complex<T> w(x, z.imag());
+  const T angle = arg(w);
+  if (!internal::IsModerateSquare(abs2(w))) return {internal::RareLogAbs(w), angle};
+  // log(w + dropped) = log(w) + dropped / w, to within rounding.
+  const T ratio = dropped * internal::Reciprocal(abs2(w));
+  return {internal::LogAbs(w) + ratio * x, ::copysign(angle - ratio * z.imag(), angle)};
+}
+
+template <typename T>
+PHASOR_HOST_DEVICE Complex<T> log10(Complex<T> z) {
+  return log(z) * T(0.43429448190325182765);
+}
+
+// NOLINTEND(readability-identifier-naming)
+
+}  // namespace phasor
+
+#endif  // PHASOR_COMPLEX_LOGARITHM_H_
