@@ -1,0 +1,5 @@
+find_package(nlohmann_json CONFIG REQUIRED)
+phasor_test(math phasor::math phasor_accuracy nlohmann_json::nlohmann_json)
+if(PHASOR_CUDA)
+  target_include_directories(math_test SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+endif()
