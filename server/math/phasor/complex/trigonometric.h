@@ -30,8 +30,9 @@ PHASOR_HOST_DEVICE Hyperbolic<T> SinhCosh(T x) {
   const T falling = PowerOfTwo<T>(-r.exponent - 1);
   const T sinh = rising - falling;
   const T cosh = rising + falling;
+  const T dropped = (rising - cosh) + falling;
   return {::copysign((sinh + cosh * r.head) + (sinh * r.cosh_tail + cosh * r.sinh_tail), x),
-          cosh + (sinh * r.head + (cosh * r.cosh_tail + sinh * r.sinh_tail))};
+          cosh + (sinh * r.head + (cosh * r.cosh_tail + (sinh * r.sinh_tail + dropped)))};
 }
 
 // sinh (if kOdd) or cosh of x + i y, given exp(i y), where that is NaN or x is beyond kExpNormal.
