@@ -73,6 +73,8 @@ class Graph {
   Value Constant(std::complex<double> value, DType dtype);
   Value Integer(int64_t value);
 
+  Value Zeros(const ArraySpec& spec);
+
   // The int64 vector 0, 1, ... length - 1, followed by `trailing_axes` axes of extent 1.
   Value Iota(int64_t length, int trailing_axes = 0);
 

@@ -78,7 +78,15 @@ struct Dft {
   Direction direction;
   DftKind kind;
 };
+struct RealToFullDft {
+  Axes axes;
+};
 struct Kronecker {
+  Radices radices;
+  Direction direction;
+};
+// A DFT or Kronecker product along one axis that will be a link of a FusedTransform.
+struct Pass {
   int axis;
   Radices radices;
   Direction direction;
@@ -93,8 +101,8 @@ struct Reduce {
 struct Node {
   std::variant<node::Input, node::Parameter, node::Constant, node::Iota, node::Apply, node::Check,
                node::Reshape, node::Bitcast, node::Transpose, node::Slice, node::Pad, node::Gather,
-               node::Mirror, node::Stack, node::Materialize, node::Dft, node::Kronecker,
-               node::Reduce>
+               node::Mirror, node::Stack, node::Materialize, node::Dft, node::RealToFullDft,
+               node::Kronecker, node::Pass, node::Reduce>
       action;
   ArraySpec spec;
   absl::InlinedVector<int, 4> operands;

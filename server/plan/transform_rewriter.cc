@@ -1,0 +1,228 @@
+#include "plan/transform_rewriter.h"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "plan/elementwise.h"
+#include "plan/transforms.h"
+#include "plan/views.h"
+
+namespace phasor::plan {
+namespace {
+
+// Beyond this, a line's tile leaves no room for a second one to hide its loads.
+constexpr int64_t kRoomyTileBytes = 64 << 10;
+// A strided tile must be at least a memory sector wide, and is best a cache line wide.
+constexpr int64_t kSectorBytes = 32;
+constexpr int64_t kCacheLineBytes = 128;
+
+int64_t ExtentsIn(Value value, int first, int last) {
+  const Shape shape = value.shape();
+  return ElementCount(Shape(shape.begin() + first, shape.begin() + last));
+}
+
+bool HasOnlySmallFactors(int64_t length) {
+  for (int factor = 2; factor <= kMaxKroneckerRadix; ++factor) {
+    while (length % factor == 0) length /= factor;
+  }
+  return length == 1;
+}
+
+// Requires sorted axes.
+bool IsSimple(Value value, const Axes& axes) {
+  const bool neighbours = axes.back() - axes.front() + 1 == std::ssize(axes);
+  return axes.size() <= 3 && neighbours &&
+         (ExtentsIn(value, 0, axes.front()) == 1 ||
+          ExtentsIn(value, axes.back() + 1, value.rank()) == 1);
+}
+
+Value AddPass(Value value, int axis, Direction direction, Radices radices = {}) {
+  return value.graph().Add(
+      {node::Pass{axis, std::move(radices), direction}, value.node().spec, {value.id()}});
+}
+
+Value LibraryDft(Value value, int axis, Direction direction) {
+  if (IsSimple(value, {axis})) return Dft(value, {axis}, direction);
+  Axes order(value.rank());
+  std::iota(order.begin(), order.end(), 0);
+  std::swap(order[axis], order.back());
+  return Transpose(Dft(Transpose(value, order), {value.rank() - 1}, direction), order);
+}
+
+// The axis of the pass that `value` follows from elementwise, which the next pass could join.
+std::optional<int> AxisOfLastPass(Value value) {
+  constexpr int kMostNodes = 64;
+  std::vector<int> pending = {value.id()};
+  for (size_t next = 0; next < pending.size() && next < kMostNodes; ++next) {
+    const Node& node = value.graph().nodes()[pending[next]];
+    if (node.spec.shape != value.shape()) continue;
+    if (const auto* pass = node.As<node::Pass>()) return pass->axis;
+    if (node.Is<node::Apply>())
+      pending.insert(pending.end(), node.operands.begin(), node.operands.end());
+  }
+  return std::nullopt;
+}
+
+Value IotaAlong(Value like, int axis, int64_t length) {
+  return like.graph().Iota(length, like.rank() - 1 - axis);
+}
+
+Value IsEven(Value index) { return Apply(Op::kEqual, {index % 2, index.graph().Integer(0)}); }
+
+// x[2j] + i x[2j + 1] along an axis of even extent.
+Value PackPairs(Value real, int axis) {
+  if (axis == real.rank() - 1 && real.node().Is<node::Input>()) return Bitcast(real);
+  const int64_t count = real.extent(axis) / 2;
+  return Apply(Op::kMakeComplex, {Slice(real, axis, 0, count, 2), Slice(real, axis, 1, count, 2)});
+}
+
+Value UnpackPairs(Value packed, int axis) {
+  if (axis == packed.rank() - 1) return Bitcast(packed);
+  const Value index = IotaAlong(packed, axis, 2 * packed.extent(axis));
+  const Value pair = Take(packed, axis, Reshape(index, {index.size()}) / 2);
+  return Select(IsEven(index), Apply(Op::kReal, {pair}), Apply(Op::kImag, {pair}));
+}
+
+// exp(sign 2 pi i k / length) for k < count.
+Value HalfTwiddles(Value like, int axis, int64_t count, int64_t length, double sign) {
+  const Value k = Cast(IotaAlong(like, axis, count), DType::kFloat64);
+  return UnitPhasor(k / (sign * static_cast<double>(length)), like.dtype());
+}
+
+// Splits digits, taken from the least significant, into runs whose products are at most `limit`.
+std::vector<Radices> GroupDigits(Radices digits, int64_t limit) {
+  std::vector<Radices> groups;
+  for (int64_t product = limit; !digits.empty(); digits.pop_back()) {
+    if (product * digits.back() > limit) {
+      groups.emplace_back();
+      product = 1;
+    }
+    product *= digits.back();
+    groups.back().insert(groups.back().begin(), digits.back());
+  }
+  return groups;
+}
+
+}  // namespace
+
+Value TransformRewriter::Rewrite(const Node& transform, Value input, bool alone) const {
+  if (const auto* full = transform.As<node::RealToFullDft>()) return RealToFull(input, full->axes);
+  if (!rules_.simple_transforms_only) return input.graph().Add(transform);
+  if (const auto* kronecker = transform.As<node::Kronecker>()) {
+    return KroneckerPasses(input, *kronecker);
+  }
+  const auto& dft = std::get<node::Dft>(transform.action);
+  if (dft.kind == DftKind::kRealToHalf) return RealToHalf(input, dft.axes);
+  if (dft.kind == DftKind::kComplex) return Complex(input, dft.axes, dft.direction, alone);
+  return HalfToReal(input, dft.axes[0], transform.spec.shape[dft.axes[0]]);
+}
+
+bool TransformRewriter::FitsTile(Value value, int axis) const {
+  const int64_t length = value.extent(axis);
+  const bool contiguous = ExtentsIn(value, axis + 1, value.rank()) == 1;
+  const bool fits = contiguous ? length * SizeOf(ComplexOf(value.dtype())) <=
+                                     std::min(rules_.tile_bytes, kRoomyTileBytes)
+                               : length * kSectorBytes <= rules_.tile_bytes;
+  return fits && HasOnlySmallFactors(length);
+}
+
+Value TransformRewriter::Complex(Value value, Axes axes, Direction direction, bool alone) const {
+  if (axes.empty()) return value;
+  std::ranges::sort(axes);
+  const bool fusable = std::ranges::all_of(axes, [&](int axis) { return FitsTile(value, axis); });
+  if ((alone || !fusable) && IsSimple(value, axes)) return Dft(value, axes, direction);
+
+  // The contiguous axis goes last, where a narrow result is cheapest to write.
+  if (const std::optional<int> joinable = AxisOfLastPass(value)) {
+    std::ranges::stable_partition(axes, [&](int axis) { return axis == joinable; });
+  }
+  for (const int axis : axes) {
+    if (value.extent(axis) == 1) continue;
+    value = FitsTile(value, axis) ? AddPass(value, axis, direction)
+                                  : LibraryDft(value, axis, direction);
+  }
+  return value;
+}
+
+Value TransformRewriter::RealToHalf(Value value, Axes axes) const {
+  const int axis = axes.back();
+  axes.pop_back();
+  const int64_t length = value.extent(axis);
+  const int64_t half = length / 2;
+  if (length % 2 != 0 || FitsTile(value, axis)) {
+    value = Complex(Cast(value, ComplexOf(value.dtype())), {axis}, Direction::kForward);
+    value = Slice(value, axis, 0, half + 1);
+  } else {
+    // Even and odd samples share a transform of half the length.
+    const Value packed = Complex(PackPairs(value, axis), {axis}, Direction::kForward);
+    const auto [even, odd] = SeparateSpectra(packed, {axis});
+    const Value k = value.graph().Iota(half + 1) % value.graph().Integer(half);
+    value =
+        Take(even, axis, k) + Take(odd, axis, k) * HalfTwiddles(packed, axis, half + 1, length, -1);
+  }
+  return Complex(value, std::move(axes), Direction::kForward);
+}
+
+Value TransformRewriter::HalfToReal(Value half, int axis, int64_t length) const {
+  const Value full = Mirror(half, {axis}, length);
+  if (length % 2 != 0 || FitsTile(full, axis)) {
+    return Apply(Op::kReal, {Complex(full, {axis}, Direction::kInverse)});
+  }
+  const int64_t count = length / 2;
+  const Value low = Slice(half, axis, 0, count);
+  const Value high = conj(Slice(half, axis, count, count, -1));
+  const Value odd = (low - high) * HalfTwiddles(half, axis, count, length, 1);
+  const Value packed = low + high + odd * half.graph().Constant({0, 1}, half.dtype());
+  return UnpackPairs(Complex(packed, {axis}, Direction::kInverse), axis);
+}
+
+Value TransformRewriter::RealToFull(Value value, Axes axes) const {
+  const int last = axes.back();
+  const int64_t length = value.extent(last);
+  if (!rules_.simple_transforms_only) return Mirror(RealToHalfDft(value, axes), axes, length);
+  if (axes.size() == 1 && (length % 2 != 0 || FitsTile(value, last))) {
+    return Complex(Cast(value, ComplexOf(value.dtype())), axes, Direction::kForward);
+  }
+  if (axes.size() == 1 || length % 2 != 0) return Mirror(RealToHalf(value, axes), axes, length);
+
+  // Neighbouring lines of the one array share the transform over the other axes. Half of the rows
+  // then go through the last axis, and each gives its mirror row too.
+  axes.pop_back();
+  const Value packed = Complex(PackPairs(value, last), axes, Direction::kForward);
+  const auto [even, odd] =
+      SeparateSpectra(Take(packed, last, value.graph().Iota(length) / 2), axes);
+  const int halved = axes.back();
+  const int64_t rows = value.extent(halved);
+  Value spectrum = Select(IsEven(IotaAlong(value, last, length)), even, odd);
+  spectrum = Complex(Slice(spectrum, halved, 0, rows / 2 + 1), {last}, Direction::kForward);
+  axes.insert(axes.begin(), last);
+  return Mirror(spectrum, std::move(axes), rows);
+}
+
+Value TransformRewriter::KroneckerPasses(Value value, const node::Kronecker& kronecker) const {
+  const int64_t tile_bytes = std::min(rules_.tile_bytes, kRoomyTileBytes);
+  std::vector<Radices> passes = {
+      GroupDigits(kronecker.radices, tile_bytes / SizeOf(value.dtype())).front()};
+
+  // The strided passes are as few as can be, and then as short as that allows.
+  const Radices high(kronecker.radices.begin(), kronecker.radices.end() - passes[0].size());
+  const size_t fewest = GroupDigits(high, tile_bytes / kCacheLineBytes).size();
+  int64_t limit = kMaxKroneckerRadix;
+  while (GroupDigits(high, limit).size() > fewest) ++limit;
+  for (Radices& pass : GroupDigits(high, limit)) passes.push_back(std::move(pass));
+
+  const Shape shape = value.shape();
+  int64_t inner = 1;
+  for (Radices& radices : passes) {
+    const int64_t length = ElementCount(Shape(radices.begin(), radices.end()));
+    value = Reshape(value, {value.size() / (length * inner), length, inner});
+    value = AddPass(value, 1, kronecker.direction, std::move(radices));
+    inner *= length;
+  }
+  return Reshape(value, shape);
+}
+
+}  // namespace phasor::plan

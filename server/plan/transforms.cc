@@ -1,0 +1,66 @@
+#include "plan/transforms.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "plan/elementwise.h"
+#include "plan/views.h"
+
+namespace phasor::plan {
+
+Value Dft(Value value, Axes axes, Direction direction) {
+  axes.erase(std::remove_if(axes.begin(), axes.end(), [&](int a) { return value.extent(a) == 1; }),
+             axes.end());
+  if (axes.empty()) return value;
+  std::ranges::sort(axes);
+  return value.graph().Add(
+      {node::Dft{std::move(axes), direction, DftKind::kComplex}, value.node().spec, {value.id()}});
+}
+
+Value RealToHalfDft(Value value, Axes axes) {
+  ArraySpec spec = {ComplexOf(value.dtype()), value.shape()};
+  spec.shape[axes.back()] = spec.shape[axes.back()] / 2 + 1;
+  return value.graph().Add({node::Dft{std::move(axes), Direction::kForward, DftKind::kRealToHalf},
+                            std::move(spec),
+                            {value.id()}});
+}
+
+Value HalfToRealDft(Value value, Axes axes, int64_t length) {
+  Graph& graph = value.graph();
+  const int axis = axes.back();
+  axes.pop_back();
+  value = Dft(value, std::move(axes), Direction::kInverse);
+
+  const Value k = graph.Iota(value.extent(axis), value.rank() - 1 - axis);
+  const Value own_mirror = Apply(Op::kEqual, {k * 2 % graph.Integer(length), graph.Integer(0)});
+  value = Select(own_mirror, Cast(Apply(Op::kReal, {value}), value.dtype()), value);
+
+  ArraySpec spec = {RealOf(value.dtype()), value.shape()};
+  spec.shape[axis] = length;
+  return graph.Add({node::Dft{{axis}, Direction::kInverse, DftKind::kHalfToReal},
+                    std::move(spec),
+                    {value.id()}});
+}
+
+Value RealToFullDft(Value value, Axes axes) {
+  std::ranges::sort(axes);
+  return value.graph().Add({node::RealToFullDft{std::move(axes)},
+                            {ComplexOf(value.dtype()), value.shape()},
+                            {value.id()}});
+}
+
+SpectrumPair SeparateSpectra(Value z, const Axes& axes) {
+  const Value half = z * 0.5;
+  const Value mirrored = conj(Reflect(z, axes)) * 0.5;
+  const Value b_times_i = half - mirrored;
+  const Value b_real = Apply(Op::kImag, {b_times_i});
+  return {half + mirrored, Apply(Op::kMakeComplex, {b_real, -Apply(Op::kReal, {b_times_i})})};
+}
+
+Value Kronecker(Value value, Radices radices, Direction direction) {
+  if (radices.empty()) return value;
+  return value.graph().Add(
+      {node::Kronecker{std::move(radices), direction}, value.node().spec, {value.id()}});
+}
+
+}  // namespace phasor::plan
