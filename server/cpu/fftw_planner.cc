@@ -1,0 +1,187 @@
+#include "cpu/fftw_planner.h"
+
+#include <fftw3.h>
+#include <oneapi/tbb/concurrent_queue.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+
+namespace phasor::cpu {
+namespace {
+
+// A plan weighs as much as its line is long, since its tables grow with that.
+constexpr int64_t kCacheCapacity = int64_t{1} << 22;
+constexpr int64_t kLeastPlanWeight = kCacheCapacity / 512;
+
+template <typename Real>
+struct Fftw;
+
+#define PHASOR_CPU_FFTW_API(Real, prefix)                                \
+  template <>                                                            \
+  struct Fftw<Real> {                                                    \
+    using Complex = prefix##complex;                                     \
+    using Plan = prefix##plan;                                           \
+    static constexpr auto kInitThreads = prefix##init_threads;           \
+    static constexpr auto kSetCallback = prefix##threads_set_callback;   \
+    static constexpr auto kPlanWithThreads = prefix##plan_with_nthreads; \
+    static constexpr auto kForgetWisdom = prefix##forget_wisdom;         \
+    static constexpr auto kPlanComplex = prefix##plan_guru64_dft;        \
+    static constexpr auto kPlanRealToHalf = prefix##plan_guru64_dft_r2c; \
+    static constexpr auto kPlanHalfToReal = prefix##plan_guru64_dft_c2r; \
+    static constexpr auto kRunComplex = prefix##execute_dft;             \
+    static constexpr auto kRunRealToHalf = prefix##execute_dft_r2c;      \
+    static constexpr auto kRunHalfToReal = prefix##execute_dft_c2r;      \
+    static constexpr auto kDestroy = prefix##destroy_plan;               \
+  }
+PHASOR_CPU_FFTW_API(float, fftwf_);
+PHASOR_CPU_FFTW_API(double, fftw_);
+#undef PHASOR_CPU_FFTW_API
+
+// Guards FFTW's planner, of which a process has one.
+class PlannerLock {
+ public:
+  static PlannerLock& Get() {
+    static auto* const lock = new PlannerLock;  // Never destroyed: plans may outlive main.
+    return *lock;
+  }
+
+  void Run(const std::function<void()>& action) {
+    const std::lock_guard lock(mutex_);
+    action();
+    RunDeferred();
+  }
+
+  // Leaves `action` to a later holder of the lock if it is taken.
+  void RunOrDefer(std::function<void()> action) {
+    deferred_.push(std::move(action));
+    if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) RunDeferred();
+  }
+
+ private:
+  void RunDeferred() {
+    for (std::function<void()> action; deferred_.try_pop(action);) action();
+  }
+
+  std::mutex mutex_;
+  tbb::concurrent_queue<std::function<void()>> deferred_;
+};
+
+void RunFftwJobs(void* (*work)(char*), char* jobs, size_t job_size, int count, void* /*unused*/) {
+  tbb::parallel_for(0, count, [&](int job) { work(jobs + job * job_size); });
+}
+
+template <typename Real>
+class TypedPlan final : public FftwPlan {
+ public:
+  using Api = Fftw<Real>;
+
+  // Null if FFTW has no plan.
+  static std::shared_ptr<const FftwPlan> Create(const FftwProblem& problem) {
+    typename Api::Plan plan = nullptr;
+    PlannerLock::Get().Run([&] {
+      if (Api::kInitThreads() == 0) return;
+      Api::kPlanWithThreads(problem.threads);
+      plan = Estimate(problem);
+      Api::kForgetWisdom();  // Or it would grow with every new size.
+    });
+    return plan == nullptr ? nullptr : std::make_shared<TypedPlan>(plan, problem.kind);
+  }
+
+  TypedPlan(typename Api::Plan plan, plan::DftKind kind) : plan_(plan), kind_(kind) {}
+  TypedPlan(const TypedPlan&) = delete;
+  TypedPlan& operator=(const TypedPlan&) = delete;
+  ~TypedPlan() override {
+    PlannerLock::Get().RunOrDefer([plan = plan_] { Api::kDestroy(plan); });
+  }
+
+  void Run(std::byte* input, std::byte* output) const override {
+    switch (kind_) {
+      case plan::DftKind::kComplex:
+        return Api::kRunComplex(plan_, AsComplex(input), AsComplex(output));
+      case plan::DftKind::kRealToHalf:
+        return Api::kRunRealToHalf(plan_, AsReal(input), AsComplex(output));
+      case plan::DftKind::kHalfToReal:
+        return Api::kRunHalfToReal(plan_, AsComplex(input), AsReal(output));
+    }
+  }
+
+ private:
+  static auto* AsComplex(std::byte* data) { return reinterpret_cast<typename Api::Complex*>(data); }
+  static Real* AsReal(std::byte* data) { return reinterpret_cast<Real*>(data); }
+
+  static typename Api::Plan Estimate(const FftwProblem& problem) {
+    // An estimate touches no array: it only looks at their alignment, and whether they are one.
+    alignas(kFftwAlignment) std::array<std::byte, 4 * kFftwAlignment> stand_in;
+    std::byte* in = stand_in.data() + problem.input.misalignment;
+    std::byte* out =
+        problem.in_place ? in : stand_in.data() + 2 * kFftwAlignment + problem.output.misalignment;
+    const fftw_iodim64 line = {problem.length, problem.input.stride, problem.output.stride};
+    const fftw_iodim64 lines = {problem.lines, problem.input.distance, problem.output.distance};
+    if (problem.kind == plan::DftKind::kRealToHalf) {
+      return Api::kPlanRealToHalf(1, &line, 1, &lines, AsReal(in), AsComplex(out), FFTW_ESTIMATE);
+    }
+    if (problem.kind == plan::DftKind::kHalfToReal) {
+      return Api::kPlanHalfToReal(1, &line, 1, &lines, AsComplex(in), AsReal(out), FFTW_ESTIMATE);
+    }
+    const int sign = problem.direction == plan::Direction::kForward ? FFTW_FORWARD : FFTW_BACKWARD;
+    return Api::kPlanComplex(1, &line, 1, &lines, AsComplex(in), AsComplex(out), sign,
+                             FFTW_ESTIMATE);
+  }
+
+  typename Api::Plan plan_;
+  plan::DftKind kind_;
+};
+
+std::string KeyOf(const FftwProblem& p) {
+  return absl::StrJoin<int64_t>(
+      {static_cast<int>(p.kind), static_cast<int>(p.direction), p.single, p.in_place, p.length,
+       p.lines, p.input.stride, p.input.distance, p.input.misalignment, p.output.stride,
+       p.output.distance, p.output.misalignment, p.threads},
+      ",");
+}
+
+}  // namespace
+
+FftwPlanner::FftwPlanner() : cache_(kCacheCapacity) {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    Fftw<float>::kSetCallback(&RunFftwJobs, nullptr);
+    Fftw<double>::kSetCallback(&RunFftwJobs, nullptr);
+  });
+}
+
+absl::StatusOr<std::shared_ptr<const FftwPlan>> FftwPlanner::Plan(const FftwProblem& problem) {
+  std::string key = KeyOf(problem);
+  std::unique_lock lock(mutex_);
+  if (const auto* cached = cache_.Find(key)) {
+    ++counts_.hits;
+    return *cached;
+  }
+  ++counts_.misses;
+  lock.unlock();
+
+  std::shared_ptr<const FftwPlan> plan =
+      problem.single ? TypedPlan<float>::Create(problem) : TypedPlan<double>::Create(problem);
+  if (plan == nullptr) {
+    return absl::InternalError(absl::StrCat("FFTW has no plan for length ", problem.length));
+  }
+  lock.lock();
+  const auto evicted =
+      cache_.Insert(std::move(key), plan, std::max(problem.length, kLeastPlanWeight));
+  lock.unlock();
+  return plan;
+}
+
+device::Device::CacheCounts FftwPlanner::counts() const {
+  const std::lock_guard lock(mutex_);
+  return counts_;
+}
+
+}  // namespace phasor::cpu

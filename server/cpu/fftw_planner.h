@@ -1,0 +1,66 @@
+#ifndef PHASOR_CPU_FFTW_PLANNER_H_
+#define PHASOR_CPU_FFTW_PLANNER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+
+#include "absl/status/statusor.h"
+#include "device/device.h"
+#include "device/lru_cache.h"
+#include "plan/node.h"
+
+namespace phasor::cpu {
+
+// What FFTW's vector code needs of an array.
+inline constexpr int64_t kFftwAlignment = 16;
+
+// One-dimensional DFTs of several lines.
+struct FftwProblem {
+  // Strides and distances are in elements of the array's own type.
+  struct Layout {
+    int64_t stride = 1;        // Within a line.
+    int64_t distance = 0;      // From one line to the next.
+    int64_t misalignment = 0;  // Of the array's address, modulo kFftwAlignment.
+  };
+
+  plan::DftKind kind = plan::DftKind::kComplex;
+  plan::Direction direction = plan::Direction::kForward;
+  bool single = true;
+  bool in_place = false;
+  int64_t length = 1;
+  int64_t lines = 1;
+  Layout input;
+  Layout output;
+  int threads = 1;  // If more than one, the plan must be run inside ThreadPool::Enter.
+};
+
+// Several threads may run one plan at once. Destroying it never waits for the planner.
+class FftwPlan {
+ public:
+  virtual ~FftwPlan() = default;
+
+  // Only kHalfToReal changes an input that is not also the output.
+  virtual void Run(std::byte* input, std::byte* output) const = 0;
+};
+
+// Makes FFTW plans without timing any, and keeps a bounded cache of them. Thread-safe.
+class FftwPlanner {
+ public:
+  FftwPlanner();
+
+  // Unless the plan is cached, waits for any other planning in this process.
+  absl::StatusOr<std::shared_ptr<const FftwPlan>> Plan(const FftwProblem& problem);
+
+  device::Device::CacheCounts counts() const;
+
+ private:
+  mutable std::mutex mutex_;
+  device::LruCache<std::shared_ptr<const FftwPlan>> cache_;
+  device::Device::CacheCounts counts_;
+};
+
+}  // namespace phasor::cpu
+
+#endif  // PHASOR_CPU_FFTW_PLANNER_H_

@@ -1,0 +1,1 @@
+phasor_test(cpu phasor_cpu)
