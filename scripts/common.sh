@@ -5,6 +5,16 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source scripts/packages.sh
 
+# One compiler a core, and one for each 2 GiB of memory.
+: "${CMAKE_BUILD_PARALLEL_LEVEL:=$(awk -v cores="$(nproc)" \
+  '/^MemTotal/ { n = int($2 / 2^21) + 1; print n < cores ? n : cores }' /proc/meminfo)}"
+export CMAKE_BUILD_PARALLEL_LEVEL
+
+# A private folder, and a worker, that last as long as the script.
+scratch=$(mktemp -d)
+worker=
+trap 'stop_worker || true; rm -rf "$scratch"' EXIT
+
 fail() {
   echo "${0##*/}: $*" >&2
   exit 1
@@ -33,21 +43,20 @@ install_packages() {
     apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Prints how many compilers may run at once: one a core, and one for each 2 GiB of memory.
-job_count() {
-  awk -v cores="$(nproc)" '/^MemTotal/ { n = int($2 / 2^21) + 1; print n < cores ? n : cores }' \
-    /proc/meminfo
-}
-
-# build [TARGET...] builds those targets, or all, in ./build, with each folder as one unit.
-build() {
+# configure SOURCE FOLDER [CMAKE_OPTION...] sets up a build that compiles each target as one unit.
+configure() {
   local options=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
-  if [[ ! -f build/CMakeCache.txt ]]; then
+  if [[ ! -f $2/CMakeCache.txt ]]; then
     options+=(-G Ninja)
     if command -v ccache >/dev/null; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
   fi
-  cmake -S . -B build --log-level=WARNING "${options[@]}"
-  cmake --build build --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(job_count)}" --target "${@:-all}"
+  cmake -S "$1" -B "$2" --log-level=WARNING "${options[@]}" "${@:3}"
+}
+
+# build TARGET... builds them in ./build.
+build() {
+  configure . build
+  cmake --build build --target "$@"
 }
 
 # use_python REQUIREMENTS installs them in build/venv, and puts that first on the PATH.
@@ -57,17 +66,28 @@ use_python() {
   pip install --quiet --disable-pip-version-check --requirement "$1"
 }
 
-# start_worker PHASORD [FLAG...] runs a worker on a private socket until the script ends. Sets
-# PHASOR_SERVER to its address, and `scratch` to a folder that goes with it.
+# start_worker COMMAND... runs a worker in the background, and waits until it is listening.
 start_worker() {
-  scratch=$(mktemp -d)
-  export PHASOR_SERVER=unix:$scratch/socket
-  mkfifo "$scratch/ready"
-  "$@" --listen "$PHASOR_SERVER" >"$scratch/ready" 2>"$scratch/log" &
-  worker=$!
-  trap 'kill "$worker" 2>/dev/null && wait "$worker"; rm -rf "$scratch"' EXIT
   local greeting
+  mkfifo "$scratch/ready"
+  "$@" >"$scratch/ready" 2>"$scratch/log" &
+  worker=$!
   exec 3<"$scratch/ready"
+  rm "$scratch/ready"
   read -r -u 3 greeting || fail "the worker did not start: $(cat "$scratch/log")"
   echo "$greeting"
+}
+
+# start_private_worker PHASORD runs it on a socket that only this script's clients know of.
+start_private_worker() {
+  unset "${!PHASOR_T@}" "${!PHASORD_T@}" # TLS and tokens that are meant for another worker.
+  export PHASOR_SERVER=unix:$scratch/socket
+  start_worker "$1" --listen "$PHASOR_SERVER"
+}
+
+# Returns the worker's exit status.
+stop_worker() {
+  local stopping=$worker
+  worker=
+  [[ -z $stopping ]] || { kill "$stopping" 2>/dev/null && wait "$stopping"; }
 }

@@ -10,3 +10,4 @@ build_packages=(
 )
 test_packages=(python3-dev python3-venv)
 lint_packages=(clang-format clang-tidy git python3-venv shellcheck)
+packaging_packages=(dpkg-dev file git)
