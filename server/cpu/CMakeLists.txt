@@ -10,4 +10,4 @@ phasor_layer(cpu phasor_device phasor_math absl::function_ref TBB::tbb
 target_compile_options(phasor_cpu PRIVATE
   -fvect-cost-model=dynamic -fno-math-errno -fno-trapping-math -fwrapv -Wno-psabi)
 # So that a formula gives the same bits on any processor, and wherever a block happens to end.
-set_source_files_properties(op_loops.cc PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+set_source_files_properties(fast_loops.cc op_loops.cc PROPERTIES COMPILE_OPTIONS -ffp-contract=off)

@@ -123,15 +123,17 @@ class TypedPlan final : public FftwPlan {
     std::byte* out =
         problem.in_place ? in : stand_in.data() + 2 * kFftwAlignment + problem.output.misalignment;
     const fftw_iodim64 line = {problem.length, problem.input.stride, problem.output.stride};
-    const fftw_iodim64 lines = {problem.lines, problem.input.distance, problem.output.distance};
+    const fftw_iodim64 lines[] = {
+        {problem.matrices, problem.input.distance, problem.output.distance},
+        {problem.columns, 1, 1}};
     if (problem.kind == plan::DftKind::kRealToHalf) {
-      return Api::kPlanRealToHalf(1, &line, 1, &lines, AsReal(in), AsComplex(out), FFTW_ESTIMATE);
+      return Api::kPlanRealToHalf(1, &line, 2, lines, AsReal(in), AsComplex(out), FFTW_ESTIMATE);
     }
     if (problem.kind == plan::DftKind::kHalfToReal) {
-      return Api::kPlanHalfToReal(1, &line, 1, &lines, AsComplex(in), AsReal(out), FFTW_ESTIMATE);
+      return Api::kPlanHalfToReal(1, &line, 2, lines, AsComplex(in), AsReal(out), FFTW_ESTIMATE);
     }
     const int sign = problem.direction == plan::Direction::kForward ? FFTW_FORWARD : FFTW_BACKWARD;
-    return Api::kPlanComplex(1, &line, 1, &lines, AsComplex(in), AsComplex(out), sign,
+    return Api::kPlanComplex(1, &line, 2, lines, AsComplex(in), AsComplex(out), sign,
                              FFTW_ESTIMATE);
   }
 
@@ -142,8 +144,8 @@ class TypedPlan final : public FftwPlan {
 std::string KeyOf(const FftwProblem& p) {
   return absl::StrJoin<int64_t>(
       {static_cast<int>(p.kind), static_cast<int>(p.direction), p.single, p.in_place, p.length,
-       p.lines, p.input.stride, p.input.distance, p.input.misalignment, p.output.stride,
-       p.output.distance, p.output.misalignment, p.threads},
+       p.columns, p.matrices, p.input.stride, p.input.distance, p.input.misalignment,
+       p.output.stride, p.output.distance, p.output.misalignment, p.threads},
       ",");
 }
 

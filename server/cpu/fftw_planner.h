@@ -16,12 +16,12 @@ namespace phasor::cpu {
 // What FFTW's vector code needs of an array.
 inline constexpr int64_t kFftwAlignment = 16;
 
-// One-dimensional DFTs of several lines.
+// One-dimensional DFTs down the columns of several matrices.
 struct FftwProblem {
   // Strides and distances are in elements of the array's own type.
   struct Layout {
-    int64_t stride = 1;        // Within a line.
-    int64_t distance = 0;      // From one line to the next.
+    int64_t stride = 1;        // From one row to the next.
+    int64_t distance = 0;      // From one matrix to the next.
     int64_t misalignment = 0;  // Of the array's address, modulo kFftwAlignment.
   };
 
@@ -30,7 +30,8 @@ struct FftwProblem {
   bool single = true;
   bool in_place = false;
   int64_t length = 1;
-  int64_t lines = 1;
+  int64_t columns = 1;
+  int64_t matrices = 1;
   Layout input;
   Layout output;
   int threads = 1;  // If more than one, the plan must be run inside ThreadPool::Enter.

@@ -10,7 +10,7 @@
 namespace phasor::cpu {
 namespace {
 
-constexpr int64_t kFewRows = 32;
+constexpr int64_t kFewRows = 64;
 constexpr int64_t kMostLanes = 1024;
 constexpr int64_t kLeastPiecePoints = 1 << 15;
 constexpr int64_t kLeastPieceRows = 256;

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <cmath>
-#include <utility>
 #include <vector>
 
 #include "cpu/buffer.h"
 #include "cpu/butterfly_tile.h"
 #include "cpu/kernel.h"
-#include "cpu/simd.h"
+#include "cpu/moves.h"
+#include "cpu/tile_rows.h"
 
 namespace phasor::cpu {
 namespace {
@@ -14,70 +14,11 @@ namespace {
 // Keeps a tile in the second-level cache.
 constexpr int64_t kMostTileRows = 1024;
 
-// Lines that lie in memory as the columns of matrices of `rows` by `columns`.
-struct TileLines {
-  int64_t rows;
-  int64_t columns;
-  int64_t first;
-  int64_t count;
+// Neighbouring tiles are moved together up to this size, so that memory is read in long runs.
+constexpr int64_t kStripBytes = 256 << 10;
+constexpr int64_t kMostStripTiles = 8;
 
-  int64_t Start(int64_t line) const { return line / columns * rows * columns + line % columns; }
-};
-
-// Moves lines of elements with kParts parts of type T from memory to a tile, or back.
-template <typename T, int kParts, bool kToTile>
-struct TileMover {
-  static constexpr int64_t kLanes = kTileRowBytes / sizeof(T) / kParts;
-
-  static void Move(T* __restrict element, T* __restrict lane) {
-    for (int part = 0; part < kParts; ++part) {
-      if constexpr (kToTile) {
-        lane[part * kLanes] = element[part];
-      } else {
-        element[part] = lane[part * kLanes];
-      }
-    }
-  }
-
-  template <int kVectorBytes>
-  static void Run(TileLines lines, std::byte* array, std::byte* tile) {
-    T* __restrict lanes = reinterpret_cast<T*>(tile);
-    const int64_t step = lines.columns * kParts;
-    if (lines.count == kLanes && lines.first % lines.columns + kLanes <= lines.columns) {
-      T* __restrict row = reinterpret_cast<T*>(array) + lines.Start(lines.first) * kParts;
-      for (int64_t r = 0; r < lines.rows; ++r, row += step, lanes += kLanes * kParts) {
-        if (kToTile)
-          __builtin_prefetch(row + 8 * step),
-              __builtin_prefetch(row + 8 * step + kLanes * kParts / 2);
-#pragma GCC ivdep
-        for (int64_t i = 0; i < kLanes; ++i) Move(row + i * kParts, lanes + i);
-      }
-      return;
-    }
-    if (kToTile && lines.count < kLanes) std::fill_n(lanes, lines.rows * kLanes * kParts, 0);
-    for (int64_t i = 0; i < lines.count; ++i) {
-      T* line = reinterpret_cast<T*>(array) + lines.Start(lines.first + i) * kParts;
-      for (int64_t r = 0; r < lines.rows; ++r)
-        Move(line + r * step, lanes + r * kLanes * kParts + i);
-    }
-  }
-};
-
-using TileMove = void (*)(TileLines, std::byte*, std::byte*);
-
-template <bool kToTile>
-TileMove FindTileMove(plan::DType dtype) {
-  switch (dtype) {
-    case plan::DType::kInt32:
-      return Versions<TileMover<int32_t, 1, kToTile>>::For();
-    case plan::DType::kInt64:
-      return Versions<TileMover<int64_t, 1, kToTile>>::For();
-    case plan::DType::kComplex64:
-      return Versions<TileMover<float, 2, kToTile>>::For();
-    default:
-      return Versions<TileMover<double, 2, kToTile>>::For();
-  }
-}
+constexpr int64_t kTileWork = 4 * kTileRowBytes;  // For each row.
 
 // Goes over memory once for each group of digits, a tile of lines at a time.
 class KroneckerKernel final : public Kernel {
@@ -86,9 +27,9 @@ class KroneckerKernel final : public Kernel {
       : input_(transform.input),
         output_(transform.output),
         elements_(plan::ElementCount(transform.shape) * batch.tasks),
-        lanes_(kTileRowBytes / SizeOf(input_.dtype)),
-        load_(FindTileMove<true>(input_.dtype)),
-        store_(FindTileMove<false>(input_.dtype)) {
+        size_(SizeOf(input_.dtype)),
+        lanes_(kTileRowBytes / size_),
+        rows_(FindTileRows(input_.dtype)) {
     absl::Span<const int> digits = transform.radices;
     for (int64_t left = transform.shape.back(); !digits.empty(); left /= passes_.back().rows()) {
       const size_t taken = DigitsOfNextPass(digits, left);
@@ -98,12 +39,11 @@ class KroneckerKernel final : public Kernel {
   }
 
   void Run(const Context& context) const override {
-    std::byte* from = context.Address(input_);
-    std::byte* to = context.Address(output_);
-    int64_t columns = 1;
-    for (const TileTransform& pass : passes_) {
-      RunPass(pass, columns, std::exchange(from, to), to, context.pool);
-      columns *= pass.rows();
+    std::byte* array = context.Address(output_);
+    TransformRows(passes_[0], context.Address(input_), array, context.pool);
+    for (int64_t i = 1, columns = 1; i < passes_.size(); ++i) {
+      columns *= passes_[i - 1].rows();
+      TransformColumns(passes_[i], columns, array, context.pool);
     }
   }
 
@@ -121,27 +61,58 @@ class KroneckerKernel final : public Kernel {
     return taken;
   }
 
-  void RunPass(const TileTransform& pass, int64_t columns, std::byte* from, std::byte* to,
-               const ThreadPool& pool) const {
-    const int64_t lines = elements_ / pass.rows();
-    const int64_t tile_bytes = pass.rows() * kTileRowBytes;
-    pool.ForEach(plan::CeilDivide(lines, lanes_), 4 * tile_bytes, [&](int64_t first, int64_t last) {
-      const Buffer tile(tile_bytes);
-      for (int64_t line = first * lanes_; line < last * lanes_; line += lanes_) {
-        const TileLines tile_lines = {pass.rows(), columns, line, std::min(lanes_, lines - line)};
-        load_(tile_lines, from, tile.data());
-        pass.Run(tile.data());
-        store_(tile_lines, to, tile.data());
-      }
-    });
+  // The first pass, whose lines are dense.
+  void TransformRows(const TileTransform& pass, const std::byte* from, std::byte* to,
+                     const ThreadPool& pool) const {
+    const int64_t length = pass.rows();
+    const int64_t lines = elements_ / length;
+    pool.ForEach(
+        plan::CeilDivide(lines, lanes_), kTileWork * length, [&](int64_t first, int64_t last) {
+          const Buffer buffer(length * kTileRowBytes);
+          std::byte* tile = buffer.data();
+          for (int64_t line = first * lanes_; line < last * lanes_; line += lanes_) {
+            const int64_t count = std::min(lanes_, lines - line);
+            if (count < lanes_) std::fill_n(tile, length * kTileRowBytes, std::byte{0});
+            Transpose(size_, from + line * length * size_, length, count, length, tile, lanes_);
+            rows_.load({length, kTileRowBytes, kTileRowBytes}, tile, tile);
+            pass.Run(tile);
+            rows_.store({length, kTileRowBytes, kTileRowBytes}, tile, tile);
+            Transpose(size_, tile, lanes_, length, count, to + line * length * size_, length);
+          }
+        });
+  }
+
+  // A later pass, whose lines are the columns of matrices.
+  void TransformColumns(const TileTransform& pass, int64_t columns, std::byte* array,
+                        const ThreadPool& pool) const {
+    const int64_t rows = pass.rows();
+    const int64_t pitch = columns * size_;
+    const int64_t tiles =
+        std::clamp<int64_t>(kStripBytes / (rows * kTileRowBytes), 1,
+                            std::min(kMostStripTiles, plan::CeilDivide(columns, lanes_)));
+    const int64_t strips = plan::CeilDivide(columns, tiles * lanes_);
+    pool.ForEach(
+        elements_ / (rows * columns) * strips, kTileWork * rows * tiles,
+        [&](int64_t first, int64_t last) {
+          const Buffer buffer(tiles * rows * kTileRowBytes);
+          for (int64_t item = first; item < last; ++item) {
+            const int64_t offset = item % strips * tiles * kTileRowBytes;
+            const Strip strip = {rows, std::min(tiles * kTileRowBytes, pitch - offset), pitch};
+            std::byte* corner = array + item / strips * rows * pitch + offset;
+            rows_.load(strip, corner, buffer.data());
+            for (int64_t done = 0; done < strip.row_bytes; done += kTileRowBytes)
+              pass.Run(buffer.data() + done * rows);
+            rows_.store(strip, corner, buffer.data());
+          }
+        });
   }
 
   plan::Operand input_;
   plan::Operand output_;
   int64_t elements_;
+  int64_t size_;
   int64_t lanes_;  // Lines in a tile.
-  TileMove load_;
-  TileMove store_;
+  TileRows rows_;
   std::vector<TileTransform> passes_;  // Least significant digits first.
 };
 

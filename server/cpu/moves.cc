@@ -1,9 +1,12 @@
 #include "cpu/moves.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
+#include <utility>
 
 #include "cpu/simd.h"
+#include "phasor/butterfly.h"
 
 namespace phasor::cpu {
 namespace {
@@ -46,6 +49,70 @@ struct GatherLoop {
   }
 };
 
+// Transposes squares of as many elements as fit in a vector, in registers.
+template <typename Word>
+struct TransposeLoop {
+  template <typename V, size_t... kLane>
+  static void Interleave(const V& a, const V& b, V& low, V& high, std::index_sequence<kLane...>) {
+    constexpr size_t kSide = sizeof...(kLane);
+    low = __builtin_shufflevector(a, b, (kLane / 2 + kLane % 2 * kSide)...);
+    high = __builtin_shufflevector(a, b, (kSide / 2 + kLane / 2 + kLane % 2 * kSide)...);
+  }
+
+  template <int kSide>
+  static void Square(const Word* in, int64_t in_stride, Word* out, int64_t out_stride) {
+    if constexpr (kSide == 1) {
+      *out = *in;
+    } else {
+      using V = typename VectorOf<Word, kSide * sizeof(Word)>::Type;
+      constexpr int kRounds = std::countr_zero(unsigned{kSide});
+      V rows[kRounds + 1][kSide];
+      butterfly::Unroll<0, kSide>([&](auto i) {
+        rows[0][i.value] = *reinterpret_cast<const V*>(in + i.value * in_stride);
+      });
+      butterfly::Unroll<0, kRounds * kSide / 2>([&](auto step) {
+        constexpr int kRound = step.value / (kSide / 2);
+        constexpr int kRow = step.value % (kSide / 2);
+        Interleave<V>(rows[kRound][kRow], rows[kRound][kRow + kSide / 2],
+                      rows[kRound + 1][2 * kRow], rows[kRound + 1][2 * kRow + 1],
+                      std::make_index_sequence<kSide>());
+      });
+      butterfly::Unroll<0, kSide>([&](auto i) {
+        *reinterpret_cast<V*>(out + i.value * out_stride) = rows[kRounds][i.value];
+      });
+    }
+  }
+
+  // The last squares overlap their neighbours, so no edge is left over.
+  template <int kSide>
+  static void Squares(const Word* in, int64_t in_stride, int64_t rows, int64_t columns, Word* out,
+                      int64_t out_stride) {
+    if constexpr (kSide > 1) {
+      if (std::min(rows, columns) < kSide)
+        return Squares<kSide / 2>(in, in_stride, rows, columns, out, out_stride);
+    }
+    const auto square = [&](int64_t row, int64_t column) {
+      const int64_t i = std::min(row, rows - kSide);
+      const int64_t j = std::min(column, columns - kSide);
+      Square<kSide>(in + i * in_stride + j, in_stride, out + j * out_stride + i, out_stride);
+    };
+    // Finishes the short rows of either side while their cache lines are at hand.
+    const bool tall = rows >= columns;
+    for (int64_t along = 0; along < std::max(rows, columns); along += kSide) {
+      for (int64_t across = 0; across < std::min(rows, columns); across += kSide) {
+        square(tall ? along : across, tall ? across : along);
+      }
+    }
+  }
+
+  template <int kVectorBytes>
+  static void Run(const Word* in, int64_t in_stride, int64_t rows, int64_t columns, Word* out,
+                  int64_t out_stride) {
+    constexpr int kSide = sizeof(Word) == 16 ? 1 : std::min<int>(kVectorBytes / sizeof(Word), 8);
+    Squares<kSide>(in, in_stride, rows, columns, out, out_stride);
+  }
+};
+
 }  // namespace
 
 void Gather(int64_t size, const std::byte* from, const Places& places, int64_t count,
@@ -74,15 +141,8 @@ void Scatter(int64_t size, const std::byte* from, const Places& places, int64_t 
 
 void Transpose(int64_t size, const std::byte* from, int64_t from_stride, int64_t rows,
                int64_t columns, std::byte* to, int64_t to_stride) {
-  constexpr int64_t kSide = 8;
   WithWords(size, from, to, [=]<typename Word>(const Word* in, Word* out) {
-    for (int64_t row = 0; row < rows; row += kSide) {
-      for (int64_t j = 0; j < columns; ++j) {
-        for (int64_t i = row; i < std::min(row + kSide, rows); ++i) {
-          out[j * to_stride + i] = in[i * from_stride + j];
-        }
-      }
-    }
+    Versions<TransposeLoop<Word>>::For()(in, from_stride, rows, columns, out, to_stride);
   });
 }
 

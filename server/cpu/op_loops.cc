@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cpu/element_types.h"
+#include "cpu/fast_loops.h"
 #include "cpu/simd.h"
 #include "phasor/elementwise.h"
 
@@ -128,6 +129,7 @@ OpLoop FindLoop(DType dtype, DType result) {
 }  // namespace
 
 OpLoop FindOpLoop(Op op, DType dtype, DType result) {
+  if (const OpLoop fast = FindFastLoop(op, dtype)) return fast;
 #define PHASOR_CPU_FINDER(name, ...) &FindLoop<Op::k##name>,
   constexpr std::array kFinders = {PHASOR_PLAN_OPS(PHASOR_CPU_FINDER)};
 #undef PHASOR_CPU_FINDER

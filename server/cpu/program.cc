@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
 #include <numeric>
 #include <utility>
 
 #include "cpu/buffer.h"
+#include "cpu/patterns.h"
+#include "cpu/schedule.h"
 
 namespace phasor::cpu {
 namespace {
@@ -19,7 +20,6 @@ using Kind = plan::Term::Kind;
 constexpr int64_t kRegisterBudget = 32 << 10;
 constexpr int64_t kLeastBlockPoints = 128;
 constexpr int64_t kMostBlockPoints = 1024;
-constexpr int64_t kShortAxis = 48;
 
 // Turns terms into instructions over the program's own axes.
 class Translator {
@@ -116,128 +116,11 @@ class Translator {
   std::vector<int> ids_;  // Of each term's instruction.
 };
 
-// The instructions that are needed once the schedule has run.
-std::vector<int> Roots(const Program& program) {
-  std::vector<int> roots = {program.result};
-  for (const plan::Store& store : program.stores) {
-    roots.insert(roots.end(), {store.offset, store.value, store.guard});
-  }
-  std::erase(roots, plan::kNoTerm);
-  return roots;
-}
-
-// Which instructions are among `roots` or lead to one.
-std::vector<bool> Ancestors(const Program& program, const std::vector<int>& roots) {
-  std::vector<bool> marked(program.instructions.size());
-  for (const int root : roots) marked[root] = true;
-  for (size_t id = marked.size(); id-- > 0;) {
-    if (!marked[id]) continue;
-    for (const int arg : program.instructions[id].args) marked[arg] = true;
-  }
-  return marked;
-}
-
-// The instructions at which the evaluator may cut a block short: divisions and comparisons of
-// indices.
-std::vector<int> Cutters(const Program& program) {
-  std::vector<int> cutters;
-  std::vector<bool> is_index(program.instructions.size());
-  for (size_t id = 0; id < is_index.size(); ++id) {
-    const Instruction& instruction = program.instructions[id];
-    const bool divides =
-        instruction.kind == Kind::kQuotient || instruction.kind == Kind::kRemainder;
-    const bool of_index =
-        std::ranges::any_of(instruction.args, [&](int arg) { return is_index[arg]; });
-    const bool applies = instruction.kind == Kind::kApply;
-    is_index[id] = instruction.kind == Kind::kLinear || divides ||
-                   (applies && of_index && instruction.op == plan::Op::kSelect);
-    if (divides || (applies && of_index && instruction.dtype == plan::DType::kBool)) {
-      cutters.push_back(static_cast<int>(id));
-    }
-  }
-  return cutters;
-}
-
-// Cutters come first, so that nothing else is computed for points that are then dropped.
-void Schedule(Program& program) {
-  const std::vector<int> roots = Roots(program);
-  const std::vector<bool> live = Ancestors(program, roots);
-  const std::vector<bool> early = Ancestors(program, Cutters(program));
-  std::vector<int>& schedule = program.schedule;
-  std::vector<int> uses(live.size());
-  for (const int root : roots) ++uses[root];
-  for (size_t id = 0; id < live.size(); ++id) {
-    if (!live[id]) continue;
-    schedule.push_back(static_cast<int>(id));
-    for (const int arg : program.instructions[id].args) ++uses[arg];
-  }
-  std::ranges::stable_partition(schedule, [&](int id) { return early[id]; });
-
-  if (program.stores.size() != 1) return;
-  const int value = program.stores[0].value;
-  program.stores_directly = uses[value] == 1;
-  if (program.stores_directly)
-    std::ranges::stable_partition(schedule, [&](int id) { return id != value; });
-}
-
-// Gives offsets for a block of one point, and returns the bytes that they span.
-int64_t AssignRegisters(Program& program) {
-  std::vector<int> last_user(program.instructions.size());
-  for (const int id : program.schedule) {
-    for (const int arg : program.instructions[id].args) last_user[arg] = id;
-  }
-  for (const int root : Roots(program)) last_user[root] = plan::kNoTerm;
-
-  int64_t bytes = 0;
-  std::map<int64_t, std::vector<int64_t>> free_by_size;
-  for (const int id : program.schedule) {
-    Instruction& instruction = program.instructions[id];
-    std::vector<int64_t>& free = free_by_size[instruction.size];
-    if (free.empty()) free.push_back(std::exchange(bytes, bytes + instruction.size));
-    instruction.register_offset = free.back();
-    free.pop_back();
-    for (const int arg : instruction.args) {
-      if (last_user[arg] != id) continue;
-      last_user[arg] = plan::kNoTerm;
-      const Instruction& dead = program.instructions[arg];
-      free_by_size[dead.size].push_back(dead.register_offset);
-    }
-  }
-  return bytes;
-}
-
-void ChooseBlocks(Program& program, int64_t point_bytes) {
-  const auto fitting = static_cast<int64_t>(
-      std::bit_floor<uint64_t>(kRegisterBudget / std::max<int64_t>(point_bytes, 1)));
-  const int64_t points = std::clamp(fitting, kLeastBlockPoints, kMostBlockPoints);
-  int& axis = program.block_axis;
-  axis = static_cast<int>(program.extents.size()) - 1;
-  for (; axis > 0; --axis) {
-    const int64_t spanned = program.row_points * program.extents[axis];
-    if (spanned >= (program.row_points == 1 ? kShortAxis : points / 2)) break;
-    program.row_points = spanned;
-  }
-  program.block_points = std::min(points, program.row_points * program.extents[axis]);
-}
-
-// Finds what a kLinear's axes add to each point of a block, which may start anywhere in a row.
-void FindPattern(const Program& program, Instruction& linear) {
-  const auto at = [&](int64_t point) {
-    int64_t sum = 0;
-    for (size_t axis = program.extents.size() - 1; axis > program.block_axis; --axis) {
-      sum += point % program.extents[axis] * linear.axis_coefficients[axis];
-      point /= program.extents[axis];
-    }
-    return sum + point * linear.axis_coefficients[program.block_axis];
-  };
-  linear.step = at(1);
-  const int64_t row = program.row_points;
-  bool even = program.extents[program.block_axis] == 1 || at(row) == row * linear.step;
-  for (int64_t point = 2; even && point < row; ++point) even = at(point) == point * linear.step;
-  if (even) return;
-  linear.step = 0;
-  linear.pattern.resize(row + program.block_points);
-  for (size_t point = 0; point < linear.pattern.size(); ++point) linear.pattern[point] = at(point);
+int64_t BlockPoints(const Program& program, int64_t point_bytes) {
+  const int64_t fitting =
+      std::bit_floor<uint64_t>(kRegisterBudget / std::max<int64_t>(point_bytes, 1));
+  return std::min(std::clamp(fitting, kLeastBlockPoints, kMostBlockPoints),
+                  program.row_points * program.extents[program.block_axis]);
 }
 
 int64_t WorkOf(const Instruction& instruction) {
@@ -256,16 +139,17 @@ Program MakeProgram(const plan::Formula& formula, const plan::Shape& domain,
     program.extents.push_back(axis == kTaskAxis ? batch.tasks : domain[axis]);
   }
   Translator(formula, order, batch, program).Translate(result);
+  FindRowPatterns(program);
   Schedule(program);
   const int64_t point_bytes = AssignRegisters(program);
-  ChooseBlocks(program, point_bytes);
+  program.block_points = BlockPoints(program, point_bytes);
 
   const int64_t register_points = plan::RoundUp(program.block_points, kCacheLine);
   program.register_bytes = point_bytes * register_points;
   for (const int id : program.schedule) {
     Instruction& instruction = program.instructions[id];
     instruction.register_offset *= register_points;
-    if (instruction.kind == Kind::kLinear) FindPattern(program, instruction);
+    if (instruction.kind == Kind::kLinear) ExtendPattern(program, instruction);
     program.point_work += WorkOf(instruction);
   }
   for (const plan::Store& store : program.stores) {

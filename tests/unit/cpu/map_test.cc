@@ -149,9 +149,9 @@ void CheckRandomFormula(const plan::Shape& domain, int tasks, int seed) {
 }
 
 TEST(MapTest, IndexArithmeticMatchesAPointByPointEvaluationWhereverBlocksEnd) {
-  const std::vector<plan::Shape> domains = {{1},        {5},        {1025},   {3, 300},
-                                            {2, 1100},  {700, 2},   {40, 47}, {9, 13, 11},
-                                            {3, 1, 48}, {2, 600, 3}};
+  const std::vector<plan::Shape> domains = {{1},        {5},        {1025},     {3, 300},
+                                            {2, 1100},  {700, 2},   {5, 9, 47}, {9, 13, 11},
+                                            {3, 1, 96}, {2, 600, 3}};
   for (int seed = 0; seed < 600; ++seed) {
     SCOPED_TRACE(seed);
     ASSERT_NO_FATAL_FAILURE(CheckRandomFormula(domains[seed / 60], seed % 5 < 3 ? 1 : 3, seed));

@@ -134,6 +134,7 @@ INSTANTIATE_TEST_SUITE_P(Shapes, DftTest,
                          testing::Values(DftCase{{1}, {0}, 2}, DftCase{{700, 3}, {1}, 3},
                                          DftCase{{5, 67}, {1}, 3}, DftCase{{256}, {0}, 1},
                                          DftCase{{3, 5, 515}, {1}, 3}, DftCase{{2, 33, 19}, {1}, 2},
+                                         DftCase{{65, 131}, {0}, 2}, DftCase{{17, 256}, {0}, 1},
                                          DftCase{{18, 21}, {0, 1}, 3},
                                          DftCase{{18, 3, 7}, {2, 0}, 1}, DftCase{{67, 2}, {0}, 5}));
 
