@@ -1,0 +1,1 @@
+phasor_layer(runtime phasor_device)
