@@ -45,7 +45,11 @@ class Rewriter {
   }
 
   // Returns false if the input is malformed.
-  bool Run() { return left_ <= std::numeric_limits<int32_t>::max() && Message(0, 0); }
+  // Also gives up once the string is longer than `limit`.
+  bool Run(size_t limit = SIZE_MAX) {
+    limit_ = limit;
+    return left_ <= std::numeric_limits<int32_t>::max() && Message(0, 0) && out_.size() <= limit;
+  }
 
   void Copy(size_t size) {
     Consume(size, [&](size_t from, size_t count) {
@@ -68,6 +72,7 @@ class Rewriter {
     int groups = 0;  // Numbers inside an unknown group are not this message's.
     while (left_ > end) {
       const size_t start = out_.size();
+      if (start > limit_) return false;
       uint64_t tag = 0;
       uint64_t size = 0;
       if (!Varint(kLengthBytes, end, tag) || !Header(tag & 7, end, size)) return false;
@@ -127,6 +132,7 @@ class Rewriter {
   const grpc::Slice* slice_;
   size_t offset_ = 0;
   size_t left_ = 0;
+  size_t limit_ = 0;
   Layout layout_;
   std::string& out_;
   Hooks& hooks_;
@@ -169,15 +175,20 @@ struct Splicer {
 }  // namespace
 
 absl::Status Decode(const grpc::ByteBuffer& buffer, Layout layout,
-                    google::protobuf::MessageLite& message, Payloads& payloads) {
+                    google::protobuf::MessageLite& message, Payloads& payloads,
+                    size_t max_framing) {
   constexpr size_t kUsualFraming = 256;
   std::vector<grpc::Slice> slices;
   std::string framing;
   framing.reserve(kUsualFraming);
   payloads.clear();
   Stripper stripper{framing, payloads, layout.repeated};
-  if (!buffer.Dump(&slices).ok() || !Rewriter(slices, layout, framing, stripper).Run() ||
+  if (!buffer.Dump(&slices).ok() || !Rewriter(slices, layout, framing, stripper).Run(max_framing) ||
       !message.ParseFromString(framing)) {
+    if (framing.size() > max_framing) {
+      return absl::ResourceExhaustedError("the request holds over " + std::to_string(max_framing) +
+                                          " bytes beside its `data`; send long lists as data");
+    }
     return absl::InvalidArgumentError("the message is not a valid " +
                                       std::string(message.GetTypeName()));
   }

@@ -39,14 +39,16 @@ constexpr Layout LayoutOf(const v1::UploadRequest*) { return {{5}, 1, false}; }
 constexpr Layout LayoutOf(const v1::MultisliceResponse*) { return {{4}, 1, false}; }
 
 absl::Status Decode(const grpc::ByteBuffer& buffer, Layout layout,
-                    google::protobuf::MessageLite& message, Payloads& payloads);
+                    google::protobuf::MessageLite& message, Payloads& payloads, size_t max_framing);
 
 // Replaces `message` and `payloads`, or returns INVALID_ARGUMENT if `buffer` is malformed. Each
 // `data` in `message` is left empty, but an array still says has_data(); the payload of one that
-// does not is meaningless. The payloads outlive `buffer`.
+// does not is meaningless. The payloads outlive `buffer`. RESOURCE_EXHAUSTED, before any parsing,
+// if all but the payloads comes to more than `max_framing` bytes.
 template <typename Message>
-absl::Status Decode(const grpc::ByteBuffer& buffer, Message& message, Payloads& payloads) {
-  return Decode(buffer, LayoutOf(&message), message, payloads);
+absl::Status Decode(const grpc::ByteBuffer& buffer, Message& message, Payloads& payloads,
+                    size_t max_framing = SIZE_MAX) {
+  return Decode(buffer, LayoutOf(&message), message, payloads, max_framing);
 }
 
 // Builds one wire message, which must stay under 2 GiB. Not thread-safe.
