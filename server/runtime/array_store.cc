@@ -56,15 +56,16 @@ absl::StatusOr<ArrayStore::Entry*> ArrayStore::Lookup(const Account& owner,
   const auto found = entries_.find(handle);
   if (found != entries_.end() && found->second.owner == &owner) return &found->second;
   if (!handle.starts_with(worker_id_ + ".")) {
-    return absl::NotFoundError(absl::StrFormat(
-        "handle %s is from another worker, or from this one before it restarted (it is now %s); "
-        "upload the array again",
-        Quoted(handle), worker_id_));
+    return absl::NotFoundError(
+        absl::StrFormat("it is from another worker, or from this one before it restarted (its "
+                        "handles now begin with %s); "
+                        "upload the array again",
+                        worker_id_));
   }
-  return absl::NotFoundError(absl::StrFormat(
-      "handle %s is unknown: its array was released, expired after %g s without use, or belongs "
-      "to another credential; upload it again",
-      Quoted(handle), lease_.count()));
+  return absl::NotFoundError(
+      absl::StrFormat("its array was released, expired after %g s without use, or belongs "
+                      "to another credential; upload it again",
+                      lease_.count()));
 }
 
 absl::StatusOr<ArrayStore::Found> ArrayStore::Find(const Account& owner, const std::string& handle,
@@ -80,8 +81,8 @@ absl::StatusOr<std::shared_ptr<const Array>> ArrayStore::FindSealed(const Accoun
                                                                     TimePoint now) {
   PHASOR_ASSIGN_OR_RETURN(Found found, Find(owner, handle, now));
   if (found.unwritten == 0) return std::move(found.array);
-  return absl::FailedPreconditionError(absl::StrFormat(
-      "handle %s still lacks %d bytes; finish its upload first", Quoted(handle), found.unwritten));
+  return absl::FailedPreconditionError(
+      absl::StrFormat("its array still lacks %d bytes; finish the upload first", found.unwritten));
 }
 
 absl::Status ArrayStore::Claim(const Account& owner, const std::string& handle, int64_t offset,

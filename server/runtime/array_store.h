@@ -16,8 +16,8 @@
 namespace phasor::runtime {
 
 // Resident arrays under unguessable handles. Each belongs to one account, and to any other it does
-// not exist: NOT_FOUND. Removing an array frees it once nothing else holds it. Thread-safe; reads
-// no clock.
+// not exist: NOT_FOUND. Removing an array frees it once nothing else holds it. Errors speak of the
+// handle without naming it. Thread-safe; reads no clock.
 class ArrayStore {
  public:
   explicit ArrayStore(Seconds lease);

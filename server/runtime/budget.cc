@@ -21,6 +21,7 @@ Usage ShareOf(const Limits& limits, int64_t memory, int shares) {
           .pinned_bytes = part(limits.pinned_bytes / 4 * 3),
           .open_rpcs = part(limits.open_rpcs),
           .arrays = part(limits.arrays),
+          .regions = part(Limits::kRegions),
           .new_plans = part(limits.new_plans)};
 }
 

@@ -18,6 +18,7 @@ struct Usage {
   Meter pinned_bytes;  // Of regions.
   Meter open_rpcs;
   Meter arrays;
+  Meter regions;
   Meter new_plans;
 };
 

@@ -17,11 +17,12 @@ inline constexpr int64_t kGiB = 1024 * kMiB;
 // How much the worker takes on. A size of 0 stands for the default that WithDefaults gives it.
 struct Limits {
   static constexpr int kLargestBatch = 1024;
+  static constexpr int kRegions = 512;  // Each takes a file descriptor.
 
-  int64_t memory_bytes = 0;    // Resident arrays, regions, running calls and unread replies.
-  int64_t resident_bytes = 0;  // The part of that which resident arrays and regions may take.
-  int64_t quota_bytes = 0;     // The part of it which one credential may take.
-  int64_t queued_bytes = 0;    // Requests that have not been answered.
+  int64_t memory_bytes = 0;         // Resident arrays, regions, running calls and unread replies.
+  int64_t resident_bytes = 0;       // The part of that which resident arrays and regions may take.
+  int64_t quota_bytes = 0;          // The part of it which one credential may take.
+  int64_t queued_bytes = 0;         // Requests that have not been answered.
   int64_t pinned_bytes = 4 * kGiB;  // A quarter for transfers, the rest for regions.
   int open_rpcs = 8192;
   int arrays = 1 << 18;

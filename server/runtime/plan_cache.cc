@@ -63,8 +63,8 @@ Tasks PlanCache::TakeWaiting(const std::string& key) {
 }
 
 PlanCache::Recipes PlanCache::Insert(const std::string& key, std::shared_ptr<Recipe> recipe) {
-  const int64_t weight = 1 + std::ssize(recipe->plan()->steps) / kStepsPerCacheUnit +
-                         std::ssize(key) / (64 * kKiB);
+  const int64_t weight =
+      1 + std::ssize(recipe->plan()->steps) / kStepsPerCacheUnit + std::ssize(key) / (64 * kKiB);
   return recipes_.Insert(key, std::move(recipe), weight);
 }
 

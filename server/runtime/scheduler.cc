@@ -115,7 +115,6 @@ Scheduler::Stats Scheduler::stats() const {
   return stats;
 }
 
-
 void Scheduler::WakeThreads() {
   // One at a time: what arrives while it wakes joins its batch, and it wakes the next if need be.
   if (sleeping_workers_ > 0 && !worker_is_waking_ && dispatcher_.has_work()) {
@@ -181,9 +180,8 @@ void Scheduler::Run(Lane& lane, const Batch& batch) {
     RunSmallBatch(lane, batch);
   } else {
     if (!first.job) first.job = std::make_shared<Job>(device_, copier_, first, batch.executable);
-    first.status = first.job->RunRound(*lane.stream, [&] {
-      return stopped_ ? stop_reason_ : CheckWanted(first, Clock::now());
-    });
+    first.status = first.job->RunRound(
+        *lane.stream, [&] { return stopped_ ? stop_reason_ : CheckWanted(first, Clock::now()); });
     if (!first.status.ok() || first.job->finished()) first.job = nullptr;
   }
   if (std::ranges::all_of(batch.tasks, [](const TaskPtr& task) { return task->status.ok(); })) {

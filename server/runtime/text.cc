@@ -20,11 +20,6 @@ std::string FormatBytes(int64_t bytes) {
   return absl::StrFormat("%.4g %s", value, kUnits[unit]);
 }
 
-std::string Quoted(std::string_view text, size_t limit) {
-  return absl::StrCat("\"", absl::CHexEscape(std::string(text.substr(0, limit))),
-                      text.size() > limit ? "...\"" : "\"");
-}
-
 std::string RandomHex(int bytes) {
   std::string random(bytes, '\0');
   // Only a kernel without the call can refuse, and guessable handles would be worse than none.

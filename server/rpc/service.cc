@@ -1,0 +1,76 @@
+#include "rpc/service.h"
+
+#include <algorithm>
+#include <map>
+#include <string>
+
+#include "grpcpp/server_builder.h"
+#include "rpc/sessions.h"
+
+namespace phasor::rpc {
+namespace {
+
+void Serve(grpc::ServerCompletionQueue* queue) {
+  void* tag = nullptr;
+  bool ok = false;
+  while (queue->Next(&tag, &ok)) Session::Dispatch(tag, ok);
+}
+
+}  // namespace
+
+Service::Service(Worker& worker, grpc::ServerBuilder& builder) : worker_(worker) {
+  const std::map<std::string, Factory> special = {
+      {"Multislice", NewMultisliceSession},
+      {"Exchange", NewExchangeSession},
+      {"Upload", NewUploadSession},
+      {"Download", NewDownloadSession},
+      {"Renew", NewRenewSession},
+      {"Release", NewReleaseSession},
+      {"CreateRegion", NewCreateRegionSession},
+      {"GetInfo", NewGetInfoSession},
+  };
+  for (const Method& method : worker.methods) {
+    MarkMethodRaw(method.index);
+    const auto found = special.find(method.name);
+    factories_.push_back(found == special.end() ? NewOperationSession : found->second);
+  }
+  builder.RegisterService(this);
+  for (int i = 0; i < worker.options.queues; ++i) queues_.push_back(builder.AddCompletionQueue());
+}
+
+void Service::Stop() {
+  // A session may start an operation until it is gone, and none may start on a closed queue.
+  worker_.sessions.AwaitEmpty();
+  for (const auto& queue : queues_) queue->Shutdown();
+  for (const auto& queue : queues_) Serve(queue.get());
+  threads_.clear();
+}
+
+void Service::Start() {
+  const int cores = static_cast<int>(std::thread::hardware_concurrency());
+  const int threads =
+      worker_.options.threads > 0 ? worker_.options.threads : std::clamp(cores / 2, 4, 16);
+  for (int i = 0; i < threads; ++i) {
+    grpc::ServerCompletionQueue& queue = *queues_[i % queues_.size()];
+    for (Method& method : worker_.methods) AwaitCall(method, queue);
+    threads_.emplace_back(Serve, &queue);
+  }
+}
+
+void Service::AwaitCall(Method& method, grpc::ServerCompletionQueue& queue) {
+  factories_[method.index]({*this, worker_, method, queue})->Listen();
+}
+
+void Service::RequestCall(const Session::Origin& origin, grpc::ServerContext& context,
+                          grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>& stream,
+                          grpc::ByteBuffer& request, void* tag) {
+  // These two differ only in whether a request comes with the call, so they serve all four kinds.
+  const int index = origin.method.index;
+  if (origin.method.streams_requests) {
+    RequestAsyncBidiStreaming(index, &context, &stream, &origin.queue, &origin.queue, tag);
+  } else {
+    RequestAsyncUnary(index, &context, &request, &stream, &origin.queue, &origin.queue, tag);
+  }
+}
+
+}  // namespace phasor::rpc

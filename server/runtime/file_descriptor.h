@@ -1,0 +1,32 @@
+#ifndef PHASOR_RUNTIME_FILE_DESCRIPTOR_H_
+#define PHASOR_RUNTIME_FILE_DESCRIPTOR_H_
+
+#include <unistd.h>
+
+#include <utility>
+
+namespace phasor::runtime {
+
+// Owns a file descriptor, or the -1 of a call that failed. Move-only.
+class FileDescriptor {
+ public:
+  explicit FileDescriptor(int fd = -1) : fd_(fd) {}
+  FileDescriptor(FileDescriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  FileDescriptor& operator=(FileDescriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~FileDescriptor() {
+    if (valid()) close(fd_);
+  }
+
+  int get() const { return fd_; }
+  bool valid() const { return fd_ >= 0; }
+
+ private:
+  int fd_;
+};
+
+}  // namespace phasor::runtime
+
+#endif  // PHASOR_RUNTIME_FILE_DESCRIPTOR_H_
