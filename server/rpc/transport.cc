@@ -58,6 +58,8 @@ absl::StatusOr<std::unique_ptr<Transport>> Transport::Start(Worker& worker) {
   if (!options.health_listen.empty()) {
     grpc::ServerBuilder health_only;
     OfferReflection(health_only, nullptr);
+    // gRPC starts no server that has only its health service.
+    health_only.RegisterCallbackGenericService(&transport->unimplemented_);
     PHASOR_ASSIGN_OR_RETURN(transport->health_,
                             Listen(health_only, "--health-listen", options.health_listen,
                                    options.socket_mode, grpc::InsecureServerCredentials()));

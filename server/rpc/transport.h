@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "grpcpp/generic/async_generic_service.h"
 #include "rpc/listen.h"
 #include "rpc/options.h"
 #include "rpc/worker.h"
@@ -32,8 +33,9 @@ class Transport {
  private:
   Transport() = default;
 
-  // The order matters: gRPC needs the service until its server has gone.
+  // The order matters: gRPC needs the services until their servers have gone.
   std::unique_ptr<Service> service_;
+  grpc::CallbackGenericService unimplemented_;
   Listening main_;
   Listening health_;
 };
