@@ -1,2 +1,2 @@
-phasor_layer(ops phasor_plan phasor_messages)
+phasor_layer(ops phasor_plan phasor_math phasor_messages)
 phasor_sources(phasor_ops waves)

@@ -53,6 +53,13 @@ absl::StatusOr<plan::Value> Context::OnlyInput(std::string_view operation,
   return *values[0];
 }
 
+absl::Status Context::CheckResults(const Outputs& outputs) const {
+  for (const NamedValue& output : outputs) {
+    PHASOR_RETURN_IF_ERROR(CheckShape("the result", output.value.node().spec.shape));
+  }
+  return graph.status();
+}
+
 absl::Status Context::NoInputs(std::string_view operation) const {
   return BindInto(operation, {}, 0, {});
 }

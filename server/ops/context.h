@@ -3,7 +3,10 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
+#include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "absl/container/inlined_vector.h"
@@ -29,6 +32,8 @@ struct NamedValue {
 
 using Outputs = absl::InlinedVector<NamedValue, 2>;
 
+using Scope = std::map<std::string, plan::Value, std::less<>>;
+
 inline Outputs SingleOutput(plan::Value value) { return {{"output", value}}; }
 
 struct Context {
@@ -41,6 +46,9 @@ struct Context {
 
   // True for a call of its own, false for a step of a program.
   bool may_split_into_rounds = false;
+
+  // For a step, the values that the program has named so far; else null.
+  const Scope* scope = nullptr;
 
   // Matches `inputs` to an operation's `names`: those without a name take, in order, the names
   // that are left. Fails on an unknown, repeated or surplus input, or if one of the first
@@ -59,8 +67,12 @@ struct Context {
                                         std::string_view name = "input") const;
   absl::Status NoInputs(std::string_view operation) const;
 
+  // The same for names that are known only at run time, with an empty slot in `values` for each.
   absl::Status BindInto(std::string_view operation, absl::Span<const std::string_view> names,
                         size_t required, absl::Span<std::optional<plan::Value>> values) const;
+
+  // Fails if a lowering function made any value too large, or an output of too high a rank.
+  absl::Status CheckResults(const Outputs& outputs) const;
 };
 
 }  // namespace phasor::ops

@@ -6,6 +6,7 @@
 #include "base/status_macros.h"
 #include "ops/context.h"
 #include "ops/operations.h"
+#include "ops/program.h"
 #include "ops/validate.h"
 
 namespace phasor::ops {
@@ -15,6 +16,7 @@ absl::StatusOr<plan::Graph> Lower(const v1::Call& call, absl::Span<const plan::A
   if (inputs.size() != call.inputs_size()) {
     return Invalid("inputs: %d are named but %d are described", call.inputs_size(), inputs.size());
   }
+  PHASOR_RETURN_IF_ERROR(CheckArrayCount("inputs", inputs.size()));
   plan::Graph graph;
   absl::InlinedVector<NamedValue, 4> values;
   for (int i = 0; i < call.inputs_size(); ++i) {
@@ -23,10 +25,13 @@ absl::StatusOr<plan::Graph> Lower(const v1::Call& call, absl::Span<const plan::A
   }
   const Context context = {
       .graph = graph, .limits = limits, .inputs = values, .may_split_into_rounds = true};
+  if (call.has_program()) {
+    PHASOR_RETURN_IF_ERROR(LowerProgram(call.program(), context));
+    return graph;
+  }
   PHASOR_ASSIGN_OR_RETURN(const Outputs outputs, LowerOperation(call, context));
-  PHASOR_RETURN_IF_ERROR(graph.status());
+  PHASOR_RETURN_IF_ERROR(context.CheckResults(outputs));
   for (const auto& [name, value] : outputs) {
-    PHASOR_RETURN_IF_ERROR(CheckShape("the result", value.node().spec.shape));
     graph.AddOutput(std::string(name), value);
   }
   return graph;

@@ -12,6 +12,7 @@ namespace phasor::ops {
 
 struct Limits {
   int program_steps = 4096;
+  int program_nodes = 1 << 18;  // Array operations that those steps may lower to.
   // About how much memory the waves of one round of a scan may take.
   int64_t round_bytes = int64_t{1} << 29;
 };

@@ -22,6 +22,11 @@ absl::Status UnknownChoice(std::string_view field, int value, std::string_view c
   return Invalid("%s is %d; use %s", field, value, choices);
 }
 
+absl::Status CheckArrayCount(std::string_view field, size_t count) {
+  if (count <= kMaxArrays) return absl::OkStatus();
+  return Invalid("%s has %d arrays; use at most %d", field, count, kMaxArrays);
+}
+
 absl::Status CheckFinite(std::string_view field, double value) {
   if (std::isfinite(value)) return absl::OkStatus();
   return Invalid("%s is %g; use a finite number", field, value);
@@ -55,6 +60,12 @@ absl::StatusOr<plan::Axes> ResolveAxes(std::string_view field, absl::Span<const 
     resolved.push_back(axis);
   }
   return resolved;
+}
+
+absl::StatusOr<plan::Axes> ResolveAxesOrAll(std::string_view field, absl::Span<const int32_t> axes,
+                                            int rank) {
+  if (axes.empty()) return LastAxes(rank, rank);
+  return ResolveAxes(field, axes, rank);
 }
 
 plan::Axes LastAxes(int count, int rank) {

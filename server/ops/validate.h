@@ -18,6 +18,9 @@ namespace phasor::ops {
 // The most axes that an array of a request, or any step's result, may have.
 inline constexpr int kMaxRank = 32;
 
+// The most inputs of a call or a step, and the most outputs of a program.
+inline constexpr int kMaxArrays = 256;
+
 template <typename... Args>
 absl::Status Invalid(const absl::FormatSpec<Args...>& format, const Args&... args) {
   return absl::InvalidArgumentError(absl::StrFormat(format, args...));
@@ -29,6 +32,8 @@ std::string Quote(std::string_view text);
 // The error for a number that an enum does not define. `choices` lists what it does.
 absl::Status UnknownChoice(std::string_view field, int value, std::string_view choices);
 
+absl::Status CheckArrayCount(std::string_view field, size_t count);
+
 absl::Status CheckFinite(std::string_view field, double value);
 absl::Status CheckPositive(std::string_view field, double value);  // And finite.
 
@@ -38,6 +43,10 @@ absl::StatusOr<int> ResolveAxis(std::string_view field, int axis, int rank);
 // The same for distinct axes, in the order given.
 absl::StatusOr<plan::Axes> ResolveAxes(std::string_view field, absl::Span<const int32_t> axes,
                                        int rank);
+
+// The same, or every axis in rising order if none is given.
+absl::StatusOr<plan::Axes> ResolveAxesOrAll(std::string_view field, absl::Span<const int32_t> axes,
+                                            int rank);
 
 // The last `count` of `rank` axes, in rising order.
 plan::Axes LastAxes(int count, int rank);
