@@ -124,7 +124,7 @@ plan::Value TransformDigits(plan::Value z, const plan::Radices& radices,
       continue;
     }
     if (i == 0 || is_large(radices[i - 1])) {
-      runs.emplace_back(next_axis, plan::Radices());
+      runs.emplace_back().first = next_axis;
       shape.push_back(1);
     }
     runs.back().second.push_back(radices[i]);
