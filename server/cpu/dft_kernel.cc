@@ -18,7 +18,13 @@ class DftKernel final : public Kernel {
   void Run(const Context& context) const override {
     std::byte* from = context.Address(input_);
     std::byte* to = context.Address(output_);
-    for (const auto& pass : passes_) pass->Run(std::exchange(from, to), to, context.pool);
+    for (const auto& pass : passes_) pass->Run(std::exchange(from, to), to, context);
+  }
+
+  int64_t scratch_bytes() const override {
+    int64_t bytes = 0;
+    for (const auto& pass : passes_) bytes = std::max(bytes, pass->scratch_bytes());
+    return bytes;
   }
 
  private:
@@ -52,9 +58,9 @@ absl::StatusOr<std::unique_ptr<Kernel>> MakeDftKernel(const plan::Transform& tra
                         .threads = batch.threads};
   std::vector<std::unique_ptr<DftPass>> passes;
   for (const int axis : axes) {
-    spec.outer = batch.tasks * plan::ElementCount({shape.begin(), shape.begin() + axis});
+    spec.matrices = batch.tasks * plan::ElementCount({shape.begin(), shape.begin() + axis});
     spec.length = shape[axis];
-    spec.inner = plan::ElementCount({shape.begin() + axis + 1, shape.end()});
+    spec.columns = plan::ElementCount({shape.begin() + axis + 1, shape.end()});
     PHASOR_ASSIGN_OR_RETURN(passes.emplace_back(), DftPass::Create(spec, planner));
     if (spec.kind == plan::DftKind::kRealToHalf) shape[axis] = spec.length / 2 + 1;
     spec.kind = plan::DftKind::kComplex;

@@ -7,33 +7,71 @@
 
 #include "absl/status/statusor.h"
 #include "cpu/fftw_planner.h"
-#include "cpu/thread_pool.h"
+#include "cpu/kernel.h"
 #include "plan/node.h"
 
 namespace phasor::cpu {
 
-// The DFT along the middle axis of a dense array of three. Immutable.
+// The DFT down each column of dense matrices. Immutable.
 class DftPass {
  public:
+  // The input or the output.
+  struct Side {
+    int64_t length;
+    int64_t columns;
+    int64_t size;  // Of an element.
+
+    int64_t line_bytes() const { return length * size; }
+    int64_t Offset(int64_t matrix, int64_t column) const {
+      return (matrix * length * columns + column) * size;
+    }
+  };
+
   struct Spec {
     plan::DftKind kind = plan::DftKind::kComplex;
     plan::Direction direction = plan::Direction::kForward;
     plan::DType complex_dtype = plan::DType::kComplex64;
     bool in_place = false;
-    int64_t outer = 1;
+    int64_t matrices = 1;
     int64_t length = 1;  // Of the signal.
-    int64_t inner = 1;
+    int64_t columns = 1;
     int64_t input_misalignment = 0;  // As in FftwProblem.
     int64_t output_misalignment = 0;
     int threads = 1;
+
+    Side Input() const;
+    Side Output() const;
+    FftwProblem OneLine() const;  // Dense, aligned, and not in place.
+    int64_t LineWork() const;     // In the units of ThreadPool::ForEach.
   };
 
-  static absl::StatusOr<std::unique_ptr<DftPass>> Create(const Spec& spec, FftwPlanner& planner);
+  using Made = absl::StatusOr<std::unique_ptr<DftPass>>;
+
+  // Chooses among the three ways below.
+  static Made Create(const Spec& spec, FftwPlanner& planner);
 
   virtual ~DftPass() = default;
 
-  virtual void Run(std::byte* input, std::byte* output, const ThreadPool& pool) const = 0;
+  virtual void Run(std::byte* input, std::byte* output, const Context& context) const = 0;
+
+  // Includes what FFTW allocates for itself, so that it counts against the memory budget.
+  virtual int64_t scratch_bytes() const { return 0; }
 };
+
+// FFTW does lines up to this length without a loop, and several at a time.
+inline constexpr int64_t kLongestShortLine = 64;
+
+// Has FFTW transform lines where they lie.
+DftPass::Made MakeDirectPass(const DftPass::Spec& spec, FftwPlanner& planner);
+
+// Copies strips of StripColumns(spec) >= 1 columns into dense lines, transforms those, and copies
+// them back. That uses the whole of every cache line, which FFTW's estimated plans do not.
+DftPass::Made MakeStripPass(const DftPass::Spec& spec, FftwPlanner& planner);
+int64_t StripColumns(const DftPass::Spec& spec);
+
+// Sees a dense complex line too long for any cache as a matrix of `rows`, which must divide its
+// length, and goes over it twice in strips.
+DftPass::Made MakeLongLinePass(const DftPass::Spec& spec, int64_t rows, FftwPlanner& planner);
 
 }  // namespace phasor::cpu
 

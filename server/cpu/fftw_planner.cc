@@ -12,13 +12,17 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "base/status_macros.h"
+#include "cpu/resources.h"
 
 namespace phasor::cpu {
 namespace {
 
-// A plan weighs as much as its line is long, since its tables grow with that.
-constexpr int64_t kCacheCapacity = int64_t{1} << 22;
+// In bytes of tables.
+constexpr int64_t kCacheCapacity = int64_t{128} << 20;
 constexpr int64_t kLeastPlanWeight = kCacheCapacity / 512;
+
+constexpr int64_t kLeastCountedLength = int64_t{1} << 17;
 
 template <typename Real>
 struct Fftw;
@@ -149,7 +153,38 @@ std::string KeyOf(const FftwProblem& p) {
       ",");
 }
 
+int64_t GreatestPrimeFactor(int64_t n) {
+  for (int64_t factor = 2; factor * factor <= n;) {
+    if (n % factor == 0) {
+      n /= factor;
+    } else {
+      ++factor;
+    }
+  }
+  return n;
+}
+
+// FFTW aborts if it cannot allocate.
+absl::Status CheckMemory(const FftwProblem& problem) {
+  const int64_t bytes = MemoryOf(problem).plan_bytes;
+  if (bytes == 0 || bytes <= FreeMemory() / 2) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      absl::StrCat("a transform of length ", problem.length, " needs ", bytes,
+                   " bytes of tables, more than the worker can spare; use a shorter length, or one "
+                   "with small factors"));
+}
+
 }  // namespace
+
+FftwMemory MemoryOf(const FftwProblem& problem) {
+  if (problem.length < kLeastCountedLength) return {};
+  // Twiddle factors, and for a large prime a convolution of twice its length with its tables.
+  const int64_t size = problem.single ? 8 : 16;
+  const int64_t prime = GreatestPrimeFactor(problem.length);
+  const bool is_buffered = problem.kind != plan::DftKind::kComplex && problem.length % 2 != 0;
+  return {(problem.length + 4 * prime) * size,
+          (2 * prime + (is_buffered ? problem.length / 2 : 0)) * size};
+}
 
 FftwPlanner::FftwPlanner() : cache_(kCacheCapacity) {
   static std::once_flag once;
@@ -169,14 +204,18 @@ absl::StatusOr<std::shared_ptr<const FftwPlan>> FftwPlanner::Plan(const FftwProb
   ++counts_.misses;
   lock.unlock();
 
+  PHASOR_RETURN_IF_ERROR(CheckMemory(problem));
   std::shared_ptr<const FftwPlan> plan =
       problem.single ? TypedPlan<float>::Create(problem) : TypedPlan<double>::Create(problem);
   if (plan == nullptr) {
     return absl::InternalError(absl::StrCat("FFTW has no plan for length ", problem.length));
   }
+  // A plan too large for the cache lives only as long as its users.
+  const int64_t weight =
+      std::max({MemoryOf(problem).plan_bytes, 16 * problem.length, kLeastPlanWeight});
+  if (weight > kCacheCapacity) return plan;
   lock.lock();
-  const auto evicted =
-      cache_.Insert(std::move(key), plan, std::max(problem.length, kLeastPlanWeight));
+  const auto evicted = cache_.Insert(std::move(key), plan, weight);
   lock.unlock();
   return plan;
 }

@@ -37,6 +37,13 @@ struct FftwProblem {
   int threads = 1;  // If more than one, the plan must be run inside ThreadPool::Enter.
 };
 
+// About what FFTW allocates for itself, or nothing if that is little.
+struct FftwMemory {
+  int64_t plan_bytes = 0;
+  int64_t run_bytes = 0;
+};
+FftwMemory MemoryOf(const FftwProblem& problem);
+
 // Several threads may run one plan at once. Destroying it never waits for the planner.
 class FftwPlan {
  public:
@@ -51,7 +58,8 @@ class FftwPlanner {
  public:
   FftwPlanner();
 
-  // Unless the plan is cached, waits for any other planning in this process.
+  // Unless the plan is cached, waits for any other planning in this process. RESOURCE_EXHAUSTED if
+  // its tables would not fit in the free memory.
   absl::StatusOr<std::shared_ptr<const FftwPlan>> Plan(const FftwProblem& problem);
 
   device::Device::CacheCounts counts() const;

@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <numeric>
+#include <optional>
+#include <vector>
 
 #include "cpu/evaluator.h"
 #include "cpu/kernel.h"
@@ -7,11 +10,49 @@
 namespace phasor::cpu {
 namespace {
 
+// Elements this far apart share few cache sets, and push each other out.
+constexpr int64_t kConflictingStride = 512;
+
+// The axis along which a load is dense, if it takes conflicting strides along the last.
+std::optional<int> TransposedAxis(const plan::Map& map, const plan::Term& load) {
+  const plan::Term& offset = map.formula.terms[load.args[0]];
+  std::optional<int> dense;
+  bool conflicts = false;
+  for (size_t i = 0; i < offset.coefficients.size(); ++i) {
+    const plan::Term& index = map.formula.terms[offset.args[i]];
+    if (index.kind != plan::Term::Kind::kIndex) continue;
+    if (offset.coefficients[i] == 1) dense = index.slot;
+    if (index.slot + 1 == std::ssize(map.domain)) {
+      conflicts = offset.coefficients[i] * SizeOf(load.dtype) % kConflictingStride == 0;
+    }
+  }
+  return conflicts ? dense : std::nullopt;
+}
+
+// The domain's own order, unless a load is transposed: then tiles, so that both it and the stores
+// use whole cache lines.
+std::vector<ProgramAxis> ChooseAxes(const plan::Map& map, int tasks) {
+  std::vector<ProgramAxis> axes = NaturalAxes(map.domain, tasks);
+  for (const plan::Term& term : map.formula.terms) {
+    if (term.kind != plan::Term::Kind::kLoad) continue;
+    const std::optional<int> dense = TransposedAxis(map, term);
+    if (!dense) continue;
+    const auto split = [&](int axis, int64_t most) {
+      const int64_t side = std::gcd(map.domain[axis], most);
+      axes[axis + 1] = {axis, map.domain[axis] / side, side};
+      axes.push_back({axis, side});
+    };
+    split(*dense, 64);
+    split(static_cast<int>(map.domain.size()) - 1, 8);
+    break;
+  }
+  return axes;
+}
+
 class MapKernel final : public Kernel {
  public:
   MapKernel(const plan::Map& map, const Batch& batch)
-      : program_(MakeProgram(map.formula, map.domain, NaturalOrder(map.domain.size()),
-                             plan::kNoTerm, batch)),
+      : program_(MakeProgram(map.formula, ChooseAxes(map, batch.tasks), plan::kNoTerm, batch)),
         points_(plan::ElementCount(map.domain) * batch.tasks) {}
 
   void Run(const Context& context) const override {

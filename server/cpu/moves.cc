@@ -61,8 +61,11 @@ struct TransposeLoop {
 
   template <int kSide>
   static void Square(const Word* in, int64_t in_stride, Word* out, int64_t out_stride) {
-    if constexpr (kSide == 1) {
-      *out = *in;
+    if constexpr (kSide == 1 || sizeof(Word) == 16) {
+      butterfly::Unroll<0, kSide * kSide>([&](auto i) {
+        std::memcpy(out + i.value / kSide * out_stride + i.value % kSide,
+                    in + i.value % kSide * in_stride + i.value / kSide, sizeof(Word));
+      });
     } else {
       using V = typename VectorOf<Word, kSide * sizeof(Word)>::Type;
       constexpr int kRounds = std::countr_zero(unsigned{kSide});
@@ -108,7 +111,7 @@ struct TransposeLoop {
   template <int kVectorBytes>
   static void Run(const Word* in, int64_t in_stride, int64_t rows, int64_t columns, Word* out,
                   int64_t out_stride) {
-    constexpr int kSide = sizeof(Word) == 16 ? 1 : std::min<int>(kVectorBytes / sizeof(Word), 8);
+    constexpr int kSide = sizeof(Word) == 16 ? 4 : std::min<int>(kVectorBytes / sizeof(Word), 8);
     Squares<kSide>(in, in_stride, rows, columns, out, out_stride);
   }
 };
@@ -141,6 +144,8 @@ void Scatter(int64_t size, const std::byte* from, const Places& places, int64_t 
 
 void Transpose(int64_t size, const std::byte* from, int64_t from_stride, int64_t rows,
                int64_t columns, std::byte* to, int64_t to_stride) {
+  if (columns == 1) return Gather(size, from, {from_stride}, rows, to);
+  if (rows == 1) return Scatter(size, from, {to_stride}, columns, to);
   WithWords(size, from, to, [=]<typename Word>(const Word* in, Word* out) {
     Versions<TransposeLoop<Word>>::For()(in, from_stride, rows, columns, out, to_stride);
   });

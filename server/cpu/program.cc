@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 #include <utility>
 
 #include "cpu/buffer.h"
@@ -24,9 +23,9 @@ constexpr int64_t kMostBlockPoints = 1024;
 // Turns terms into instructions over the program's own axes.
 class Translator {
  public:
-  Translator(const plan::Formula& formula, const plan::Axes& order, const Batch& batch,
+  Translator(const plan::Formula& formula, const std::vector<ProgramAxis>& axes, const Batch& batch,
              Program& program)
-      : formula_(formula), order_(order), batch_(batch), program_(program) {}
+      : formula_(formula), axes_(axes), batch_(batch), program_(program) {}
 
   void Translate(int result) {
     for (const plan::Term& term : formula_.terms) ids_.push_back(Add(Translated(term)));
@@ -49,13 +48,15 @@ class Translator {
   Instruction Zero() const {
     Instruction linear;
     linear.kind = Kind::kLinear;
-    linear.axis_coefficients.resize(order_.size());
+    linear.axis_coefficients.resize(axes_.size());
     return linear;
   }
 
   void AddAxis(Instruction& linear, int axis, int64_t coefficient) const {
-    const auto place = std::ranges::find(order_, axis) - order_.begin();
-    if (program_.extents[place] > 1) linear.axis_coefficients[place] += coefficient;
+    for (size_t i = 0; i < axes_.size(); ++i) {
+      if (axes_[i].source != axis || axes_[i].extent == 1) continue;
+      linear.axis_coefficients[i] += coefficient * axes_[i].stride;
+    }
   }
 
   // An offset within a task's array, as one within the batch's.
@@ -68,7 +69,7 @@ class Translator {
       linear.args = {offset};
       linear.coefficients = {1};
     }
-    AddAxis(linear, kTaskAxis, batch_.TaskStride(formula_.operands[operand]));
+    AddAxis(linear, ProgramAxis::kTasks, batch_.TaskStride(formula_.operands[operand]));
     return Add(std::move(linear));
   }
 
@@ -110,7 +111,7 @@ class Translator {
   }
 
   const plan::Formula& formula_;
-  const plan::Axes& order_;
+  const std::vector<ProgramAxis>& axes_;
   const Batch& batch_;
   Program& program_;
   std::vector<int> ids_;  // Of each term's instruction.
@@ -132,13 +133,11 @@ int64_t WorkOf(const Instruction& instruction) {
 
 }  // namespace
 
-Program MakeProgram(const plan::Formula& formula, const plan::Shape& domain,
-                    const plan::Axes& order, int result, const Batch& batch) {
+Program MakeProgram(const plan::Formula& formula, const std::vector<ProgramAxis>& axes, int result,
+                    const Batch& batch) {
   Program program{.operands = formula.operands};
-  for (const int axis : order) {
-    program.extents.push_back(axis == kTaskAxis ? batch.tasks : domain[axis]);
-  }
-  Translator(formula, order, batch, program).Translate(result);
+  for (const ProgramAxis& axis : axes) program.extents.push_back(axis.extent);
+  Translator(formula, axes, batch, program).Translate(result);
   FindRowPatterns(program);
   Schedule(program);
   const int64_t point_bytes = AssignRegisters(program);
@@ -158,19 +157,19 @@ Program MakeProgram(const plan::Formula& formula, const plan::Shape& domain,
   return program;
 }
 
-plan::Axes NaturalOrder(size_t rank) {
-  plan::Axes order(rank + 1);
-  std::iota(order.begin(), order.end(), kTaskAxis);
-  return order;
+std::vector<ProgramAxis> NaturalAxes(const plan::Shape& domain, int tasks) {
+  std::vector<ProgramAxis> axes = {{ProgramAxis::kTasks, tasks}};
+  for (int axis = 0; axis < std::ssize(domain); ++axis) axes.push_back({axis, domain[axis]});
+  return axes;
 }
 
 Program MakeProgram(const plan::Reduce& reduce, const Batch& batch, int inner_axes) {
   plan::Shape domain = reduce.kept;
   domain.insert(domain.end(), reduce.reduced.begin(), reduce.reduced.end());
-  plan::Axes order = NaturalOrder(domain.size());
-  const auto reduced = order.begin() + 1 + reduce.kept.size();
-  std::rotate(reduced - inner_axes, reduced, order.end());
-  return MakeProgram(reduce.formula, domain, order, reduce.value, batch);
+  std::vector<ProgramAxis> axes = NaturalAxes(domain, batch.tasks);
+  const auto reduced = axes.begin() + 1 + std::ssize(reduce.kept);
+  std::rotate(reduced - inner_axes, reduced, axes.end());
+  return MakeProgram(reduce.formula, axes, reduce.value, batch);
 }
 
 }  // namespace phasor::cpu

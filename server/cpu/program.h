@@ -46,15 +46,22 @@ struct Program {
   int64_t point_work = 0;  // In the units of ThreadPool::ForEach.
 };
 
-inline constexpr int kTaskAxis = -1;
+// One of a program's axes. Each step along it is `stride` steps along an axis of the formula.
+struct ProgramAxis {
+  static constexpr int kTasks = -1;
 
-// `order` lists each axis of `domain`, and kTaskAxis, from the slowest to the fastest. `result` is
-// a term whose values the caller wants, if any.
-Program MakeProgram(const plan::Formula& formula, const plan::Shape& domain,
-                    const plan::Axes& order, int result, const Batch& batch);
+  int source = kTasks;
+  int64_t extent = 1;
+  int64_t stride = 1;
+};
 
-// The tasks, then `rank` axes in their own order.
-plan::Axes NaturalOrder(size_t rank);
+// The tasks, and then the axes of `domain`.
+std::vector<ProgramAxis> NaturalAxes(const plan::Shape& domain, int tasks);
+
+// `axes`, from the slowest to the fastest, must reach each point of each task once. `result` is a
+// term whose values the caller wants, if any.
+Program MakeProgram(const plan::Formula& formula, const std::vector<ProgramAxis>& axes, int result,
+                    const Batch& batch);
 
 // A reduction's value over the tasks, the kept axes and the reduced axes. The last `inner_axes` of
 // the tasks and kept axes come after the reduced ones.

@@ -163,6 +163,27 @@ TEST(MapTest, ThreadsShareALargeDomain) {
   CheckRandomFormula({70, 1501}, 2, 2);
 }
 
+TEST(MapTest, ATransposeInTilesReachesEveryPoint) {
+  constexpr int64_t kRows = 12;
+  constexpr int64_t kColumns = 192;
+  StepRunner runner(/*tasks=*/2);
+  const auto matrices = RandomValues<double>(2 * kRows * kColumns);
+  const plan::Operand out = runner.Add(DType::kFloat64, std::vector<double>(matrices.size()));
+  plan::Formula copy;
+  const int value =
+      AddLoad(copy, runner.Add(DType::kFloat64, matrices), AddOffset(copy, {1, kColumns}));
+  AddStore(copy, out, AddOffset(copy, {kRows, 1}), value);
+
+  runner.Run({plan::Map{{kColumns, kRows}, copy}});
+
+  const std::vector<double> transposed = runner.Read<double>(out);
+  for (int64_t i = 0; i < matrices.size(); ++i) {
+    const int64_t task = i / (kRows * kColumns);
+    ASSERT_EQ(transposed[i],
+              matrices[(task * kRows + i % kRows) * kColumns + i / kRows % kColumns]);
+  }
+}
+
 TEST(MapTest, StoresDoNotSpoilValuesLoadedFromTheSameBuffer) {
   StepRunner runner;
   const plan::Operand a = runner.Add<float>(DType::kFloat32, {1, 2, 3});

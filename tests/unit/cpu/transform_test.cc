@@ -5,8 +5,10 @@
 
 #include "cpu/buffer.h"
 #include "cpu/butterfly_tile.h"
+#include "cpu/fftw_planner.h"
 #include "gmock/gmock.h"
 #include "plan/transforms.h"
+#include "support/status_matchers.h"
 #include "unit/cpu/step_runner.h"
 
 namespace phasor::cpu {
@@ -176,7 +178,7 @@ TEST(DftRowsTest, AnArrayMayBeAMisalignedPartOfItsBuffer) {
 
 // Too long for the direct sum, so single precision is set beside double.
 TEST(DftRowsTest, LongAndPrimeLinesKeepSinglePrecision) {
-  for (const int64_t n : {1009, 4099, 65537, 100003, 131072}) {
+  for (const int64_t n : {1009, 4099, 65537, 100003, 131072, 531441}) {
     const auto narrow = RandomValues<std::complex<float>>(n);
     const std::vector<std::complex<double>> wide(narrow.begin(), narrow.end());
     const auto of = [&](DType dtype) {
@@ -189,6 +191,38 @@ TEST(DftRowsTest, LongAndPrimeLinesKeepSinglePrecision) {
         1e-6)
         << n;
   }
+}
+
+TEST(DftRowsTest, LinesTooLongForACacheMatchDirectSumsAtSampledFrequencies) {
+  for (const int64_t n : {1 << 19, 600'075}) {
+    const auto input = RandomValues<std::complex<double>>(2 * n);
+    const bool in_place = n % 2 == 0;
+    const plan::Operand operand = {.dtype = DType::kComplex128};
+    const auto output =
+        Transformed<std::complex<double>>({{n},
+                                           {0},
+                                           DftKind::kComplex,
+                                           in_place ? Direction::kInverse : Direction::kForward,
+                                           {},
+                                           operand,
+                                           operand},
+                                          input, 2, 2 * n, in_place);
+    for (const int64_t k : {int64_t{1031}, n - 7}) {
+      std::complex<long double> sum;
+      for (int64_t j = 0; j < n; ++j) {
+        const long double angle = 2 * std::numbers::pi_v<long double> * (j * k % n) / n;
+        sum +=
+            std::complex<long double>(input[n + j]) * std::polar(1.0L, in_place ? angle : -angle);
+      }
+      EXPECT_LT(std::abs(std::complex<long double>(output[n + k]) - sum), 2e-15 * std::sqrt(n));
+    }
+  }
+}
+
+TEST(DftRowsTest, TablesThatCannotFitAreRefusedBeforeFftwTriesThem) {
+  constexpr int64_t kHugePrime = 1'099'511'627'791;
+  EXPECT_THAT(FftwPlanner().Plan({.length = kHugePrime}),
+              test::FailsWith(absl::StatusCode::kResourceExhausted, "1099511627791"));
 }
 
 plan::Transform KroneckerOf(const plan::Radices& radices, int64_t rows) {
