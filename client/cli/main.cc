@@ -1,6 +1,7 @@
 // phasor: the command-line client.
 
 #include <csignal>
+#include <cstdlib>
 #include <iostream>
 
 #include "client/cli/command_line.h"
@@ -22,6 +23,8 @@ int main(int argc, char** argv) {
   namespace cli = phasor::cli;
   // Past a limit on file size, a write then fails like any other, and its draft is removed.
   std::signal(SIGXFSZ, SIG_IGN);
+  // gRPC's log only repeats what our messages say.
+  setenv("GRPC_VERBOSITY", "NONE", /*replace=*/0);
 
   cli::Syntax common;
   cli::Session session;
