@@ -13,7 +13,11 @@ export CMAKE_BUILD_PARALLEL_LEVEL
 # A private folder, and a worker, that last as long as the script.
 scratch=$(mktemp -d)
 worker=
-trap 'stop_worker || true; rm -rf "$scratch"' EXIT
+clean_up() {
+  if [[ $worker ]] && kill "$worker" 2>/dev/null; then wait "$worker" || true; fi
+  rm -rf "$scratch"
+}
+trap clean_up EXIT
 
 fail() {
   echo "${0##*/}: $*" >&2
@@ -66,28 +70,22 @@ use_python() {
   pip install --quiet --disable-pip-version-check --requirement "$1"
 }
 
-# start_worker COMMAND... runs a worker in the background, and waits until it is listening.
+# start_worker COMMAND... runs a worker in the background, waits until it is listening, and sets
+# `worker_address`.
 start_worker() {
   local greeting
   mkfifo "$scratch/ready"
   "$@" >"$scratch/ready" 2>"$scratch/log" &
   worker=$!
   exec 3<"$scratch/ready"
-  rm "$scratch/ready"
   read -r -u 3 greeting || fail "the worker did not start: $(cat "$scratch/log")"
   echo "$greeting"
+  read -r _ _ _ worker_address _ <<<"$greeting"
 }
 
 # start_private_worker PHASORD runs it on a socket that only this script's clients know of.
 start_private_worker() {
   unset "${!PHASOR_T@}" "${!PHASORD_T@}" # TLS and tokens that are meant for another worker.
-  export PHASOR_SERVER=unix:$scratch/socket
-  start_worker "$1" --listen "$PHASOR_SERVER"
-}
-
-# Returns the worker's exit status.
-stop_worker() {
-  local stopping=$worker
-  worker=
-  [[ -z $stopping ]] || { kill "$stopping" 2>/dev/null && wait "$stopping"; }
+  start_worker "$1" --listen "unix:$scratch/socket" --metrics-listen off
+  export PHASOR_SERVER=$worker_address
 }

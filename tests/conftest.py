@@ -30,7 +30,14 @@ def start_worker(programs):
 
     @contextlib.contextmanager
     def start(*flags):
-        command = [programs / "phasord", "--listen", "127.0.0.1:0", *flags]
+        command = [
+            programs / "phasord",
+            "--listen",
+            "127.0.0.1:0",
+            "--metrics-listen",
+            "off",
+            *flags,
+        ]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
             try:
                 ready = re.match(r"phasord listening on (\S+)", process.stdout.readline())
