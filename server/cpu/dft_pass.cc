@@ -2,16 +2,19 @@
 
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace phasor::cpu {
 namespace {
 
 constexpr int64_t kMostCopiedLine = int64_t{1} << 14;
-constexpr int64_t kLeastLongLine = int64_t{1} << 19;
+constexpr int64_t kMostTileRows = 4096;
+
+constexpr int64_t kLeastLongLine = int64_t{1} << 16;
 
 // `real_for` is the kind of transform for which this side is the real signal.
 DftPass::Side SideOf(const DftPass::Spec& spec, plan::DftKind real_for) {
-  const int64_t size = SizeOf(spec.complex_dtype);
+  const int64_t size = SizeOf(spec.dtype);
   if (spec.kind == plan::DftKind::kComplex) return {spec.length, spec.columns, size};
   if (spec.kind == real_for) return {spec.length, spec.columns, size / 2};
   return {spec.length / 2 + 1, spec.columns, size};
@@ -19,16 +22,26 @@ DftPass::Side SideOf(const DftPass::Spec& spec, plan::DftKind real_for) {
 
 // The rows of a roughly square matrix to see a long line as, or 0.
 int64_t RowsOfLongLine(const DftPass::Spec& spec) {
-  if (spec.kind != plan::DftKind::kComplex || spec.columns > 1 || spec.length < kLeastLongLine) {
-    return 0;
-  }
+  if (spec.kind != plan::DftKind::kComplex || spec.length < kLeastLongLine) return 0;
   for (auto rows = static_cast<int64_t>(std::sqrt(spec.length)); rows > 32; --rows) {
-    DftPass::Spec second = spec;
-    second.length /= rows;
-    second.columns = rows;
-    if (spec.length % rows == 0) return StripColumns(second) >= 4 ? rows : 0;
+    if (spec.length % rows == 0) return spec.length / rows < kLeastLongLine ? rows : 0;
   }
   return 0;
+}
+
+// Our butterflies beat FFTW's estimated plans when there are lines to fill wide vectors, except on
+// dense lines that FFTW has good code for. Only one task's lines count, so that a result does not
+// depend on what shares its batch.
+bool SuitsTiles(const DftPass::Spec& spec) {
+  if (WidestVectors() == VectorWidth::k16 || spec.length <= 16 || spec.length > kMostTileRows)
+    return false;
+  const bool is_complex = spec.kind == plan::DftKind::kComplex;
+  const int64_t lanes = kTileRowBytes / SizeOf(spec.dtype);
+  if (spec.columns > 1) return is_complex && spec.columns >= lanes;
+  if (spec.matrices / spec.tasks < lanes) return false;
+  if (GreatestPrimeFactor(spec.length) > 13) return true;
+  if (!is_complex) return spec.length % 2 != 0;
+  return !std::has_single_bit<uint64_t>(spec.length) && (IsSingle(spec.dtype) || spec.length > 128);
 }
 
 }  // namespace
@@ -38,8 +51,7 @@ DftPass::Side DftPass::Spec::Input() const { return SideOf(*this, plan::DftKind:
 DftPass::Side DftPass::Spec::Output() const { return SideOf(*this, plan::DftKind::kHalfToReal); }
 
 FftwProblem DftPass::Spec::OneLine() const {
-  return {
-      .kind = kind, .direction = direction, .single = IsSingle(complex_dtype), .length = length};
+  return {.kind = kind, .direction = direction, .single = IsSingle(dtype), .length = length};
 }
 
 int64_t DftPass::Spec::LineWork() const {
@@ -50,8 +62,12 @@ DftPass::Made DftPass::Create(const Spec& spec, FftwPlanner& planner) {
   if (const int64_t rows = RowsOfLongLine(spec); rows > 0) {
     return MakeLongLinePass(spec, rows, planner);
   }
+  if (SuitsTiles(spec)) {
+    auto transform = TileTransform::Dft(spec.dtype, spec.length, spec.direction);
+    if (transform) return MakeTilePass(spec, *std::move(transform));
+  }
   // A short line is best done where it lies, unless its rows compete for one cache set.
-  const bool conflicts = spec.columns * SizeOf(spec.complex_dtype) % 2048 == 0;
+  const bool conflicts = spec.columns * SizeOf(spec.dtype) % 2048 == 0;
   if (spec.length > (conflicts ? 16 : kLongestShortLine) && StripColumns(spec) > 1) {
     return MakeStripPass(spec, planner);
   }

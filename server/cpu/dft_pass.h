@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "cpu/fftw_planner.h"
 #include "cpu/kernel.h"
+#include "cpu/tile_transform.h"
 #include "plan/node.h"
 
 namespace phasor::cpu {
@@ -30,13 +31,14 @@ class DftPass {
   struct Spec {
     plan::DftKind kind = plan::DftKind::kComplex;
     plan::Direction direction = plan::Direction::kForward;
-    plan::DType complex_dtype = plan::DType::kComplex64;
+    plan::DType dtype = plan::DType::kComplex64;  // Of the spectrum.
     bool in_place = false;
     int64_t matrices = 1;
     int64_t length = 1;  // Of the signal.
     int64_t columns = 1;
     int64_t input_misalignment = 0;  // As in FftwProblem.
     int64_t output_misalignment = 0;
+    int tasks = 1;  // That share the matrices.
     int threads = 1;
 
     Side Input() const;
@@ -47,7 +49,7 @@ class DftPass {
 
   using Made = absl::StatusOr<std::unique_ptr<DftPass>>;
 
-  // Chooses among the three ways below.
+  // Chooses among the ways below.
   static Made Create(const Spec& spec, FftwPlanner& planner);
 
   virtual ~DftPass() = default;
@@ -61,6 +63,10 @@ class DftPass {
 // FFTW does lines up to this length without a loop, and several at a time.
 inline constexpr int64_t kLongestShortLine = 64;
 
+// Runs `transform`, of spec.length rows, with a line in each lane of a vector. A real transform
+// must have one column.
+std::unique_ptr<DftPass> MakeTilePass(const DftPass::Spec& spec, TileTransform transform);
+
 // Has FFTW transform lines where they lie.
 DftPass::Made MakeDirectPass(const DftPass::Spec& spec, FftwPlanner& planner);
 
@@ -69,7 +75,7 @@ DftPass::Made MakeDirectPass(const DftPass::Spec& spec, FftwPlanner& planner);
 DftPass::Made MakeStripPass(const DftPass::Spec& spec, FftwPlanner& planner);
 int64_t StripColumns(const DftPass::Spec& spec);
 
-// Sees a dense complex line too long for any cache as a matrix of `rows`, which must divide its
+// Sees a complex line too long for any cache as a matrix of `rows`, which must divide its
 // length, and goes over it twice in strips.
 DftPass::Made MakeLongLinePass(const DftPass::Spec& spec, int64_t rows, FftwPlanner& planner);
 

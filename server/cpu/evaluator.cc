@@ -114,7 +114,7 @@ Evaluator::Values Evaluator::Evaluate(const Instruction& instruction) {
     case plan::Term::Kind::kCheck:
       return Check(instruction);
     default:
-      return Divide(instruction);
+      return Divide(instruction, instruction.constant.integer);
   }
 }
 
@@ -162,6 +162,11 @@ Evaluator::Values Evaluator::Apply(const Instruction& apply) {
     return values;
   }
   if (CompareRamps(apply, values)) return values;
+  if (apply.dtype == plan::DType::kInt64 &&
+      (apply.op == plan::Op::kFloorDivide || apply.op == plan::Op::kModulo)) {
+    const Values& divisor = values_[args[1]];
+    if (divisor.is_uniform() && divisor.base() > 0) return Divide(apply, divisor.base());
+  }
   if (apply.op == plan::Op::kSelect && values_[args[0]].is_uniform()) {
     const int chosen = args[values_[args[0]].truth() ? 1 : 2];
     if (values_[chosen].is_ramp()) return values_[chosen];

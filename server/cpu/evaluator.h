@@ -73,7 +73,7 @@ class Evaluator {
 
   // Index arithmetic, in evaluator_indices.cc. The last two may shorten the block.
   Values Linear(const Instruction& linear);
-  Values Divide(const Instruction& divide);
+  Values Divide(const Instruction& divide, int64_t divisor);  // Requires divisor > 0.
   bool CompareRamps(const Instruction& apply, Values& result);
   bool CutTo(int64_t count);
 

@@ -42,6 +42,7 @@ struct MultiplyAddLoop {
   }
 };
 
+// Rounds down.
 struct DivideLoop {
   template <int kVectorBytes>
   static void Run(const int64_t* from, uint64_t divisor, bool remainder, int64_t count,
@@ -55,10 +56,12 @@ struct DivideLoop {
     // The reciprocal is rounded down, so the estimate is the quotient or one less.
     const uint64_t reciprocal = std::numeric_limits<uint64_t>::max() / divisor;
     for (int64_t i = 0; i < count; ++i) {
-      const uint64_t dividend = from[i];
+      const uint64_t sign = from[i] >> 63;
+      const uint64_t dividend = from[i] ^ sign;
       uint64_t quotient = __uint128_t{dividend} * reciprocal >> 64;
-      quotient += static_cast<uint64_t>(dividend - quotient * divisor >= divisor);
-      to[i] = static_cast<int64_t>(remainder ? dividend - quotient * divisor : quotient);
+      quotient =
+          (quotient + static_cast<uint64_t>(dividend - quotient * divisor >= divisor)) ^ sign;
+      to[i] = static_cast<int64_t>(remainder ? from[i] - quotient * divisor : quotient);
     }
   }
 };
@@ -113,10 +116,11 @@ Evaluator::Values Evaluator::Linear(const Instruction& linear) {
   return {.data = Register(linear)};
 }
 
-Evaluator::Values Evaluator::Divide(const Instruction& divide) {
+Evaluator::Values Evaluator::Divide(const Instruction& divide, int64_t divisor) {
   const Values& dividend = values_[divide.args[0]];
-  const int64_t divisor = divide.constant.integer;
-  const bool remainder = divide.kind == plan::Term::Kind::kRemainder;
+
+  const bool remainder =
+      divide.kind == plan::Term::Kind::kRemainder || divide.op == plan::Op::kModulo;
   if (dividend.is_ramp() && IsTame(dividend.base(), dividend.step)) {
     const int64_t base = dividend.base();
     const int64_t step = dividend.step;

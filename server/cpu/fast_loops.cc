@@ -125,28 +125,33 @@ struct PowerLoop {
   }
 };
 
-// Multiplies plainly, unless some product in the block needs more care.
+// Multiplies plainly, unless some product nearby needs more care.
 template <typename T>
 struct ProductLoop {
-  template <int kVectorBytes>
-  static void Run(const std::byte* const* operands, std::byte* result, int64_t count) {
-    const auto* a = reinterpret_cast<const T*>(operands[0]);
-    const auto* b = reinterpret_cast<const T*>(operands[1]);
-    auto* to = reinterpret_cast<T*>(result);
+  static void Multiply(const T* a, const T* b, int64_t parts, T* to) {
     const auto multiply = [&](const auto& product) {
 #pragma GCC ivdep
-      for (int64_t i = 0; i < 2 * count; i += 2) {
+      for (int64_t i = 0; i < parts; i += 2) {
         const Complex<T> z = product(Complex<T>(a[i], a[i + 1]), Complex<T>(b[i], b[i + 1]));
         to[i] = z.real(), to[i + 1] = z.imag();
       }
     };
-    // No product of moderate parts overflows.
     Flags<T> rare = 0;
-    for (int64_t i = 0; i < 2 * count; ++i) {
+    for (int64_t i = 0; i < parts; ++i) {
       rare |= !(std::abs(a[i]) + std::abs(b[i]) <= internal::Format<T>::kLarge);
     }
     if (rare != 0) return multiply([](auto z, auto w) { return op::Multiply(z, w); });
     multiply([](auto z, auto w) { return op::PlainMultiply(z, w); });
+  }
+
+  template <int kVectorBytes>
+  static void Run(const std::byte* const* operands, std::byte* result, int64_t count) {
+    constexpr int64_t kParts = 512 / sizeof(T);  // So few that reads and writes of memory overlap.
+    for (int64_t i = 0; i < 2 * count; i += kParts) {
+      Multiply(reinterpret_cast<const T*>(operands[0]) + i,
+               reinterpret_cast<const T*>(operands[1]) + i, std::min(kParts, 2 * count - i),
+               reinterpret_cast<T*>(result) + i);
+    }
   }
 };
 

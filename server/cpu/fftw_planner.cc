@@ -153,17 +153,6 @@ std::string KeyOf(const FftwProblem& p) {
       ",");
 }
 
-int64_t GreatestPrimeFactor(int64_t n) {
-  for (int64_t factor = 2; factor * factor <= n;) {
-    if (n % factor == 0) {
-      n /= factor;
-    } else {
-      ++factor;
-    }
-  }
-  return n;
-}
-
 // FFTW aborts if it cannot allocate.
 absl::Status CheckMemory(const FftwProblem& problem) {
   const int64_t bytes = MemoryOf(problem).plan_bytes;
@@ -175,6 +164,17 @@ absl::Status CheckMemory(const FftwProblem& problem) {
 }
 
 }  // namespace
+
+int64_t GreatestPrimeFactor(int64_t n) {
+  for (int64_t factor = 2; factor * factor <= n;) {
+    if (n % factor == 0) {
+      n /= factor;
+    } else {
+      ++factor;
+    }
+  }
+  return n;
+}
 
 FftwMemory MemoryOf(const FftwProblem& problem) {
   if (problem.length < kLeastCountedLength) return {};

@@ -37,6 +37,9 @@ struct FftwProblem {
   int threads = 1;  // If more than one, the plan must be run inside ThreadPool::Enter.
 };
 
+// FFTW has code for factors up to 13, and is far slower on any greater one.
+int64_t GreatestPrimeFactor(int64_t n);
+
 // About what FFTW allocates for itself, or nothing if that is little.
 struct FftwMemory {
   int64_t plan_bytes = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <type_traits>
 #include <utility>
 
 #include "cpu/simd.h"
@@ -23,6 +24,7 @@ void WithWords(int64_t size, const std::byte* from, std::byte* to, const Body& b
   as(__uint128_t{});
 }
 
+// The strides of mirrors, pairs and 2x2 matrices are spelt out, so that they become shuffles.
 struct GatherLoop {
   template <int kVectorBytes>
   static void Run(int64_t size, const std::byte* from, const Places& where, int64_t count,
@@ -41,6 +43,12 @@ struct GatherLoop {
       } else if (places.stride == 0) {
         const Word word = *in;
         for (int64_t i = 0; i < count; ++i) out[i] = word;
+      } else if (places.stride == -1) {
+        for (int64_t i = 0; i < count; ++i) out[i] = in[-i];
+      } else if (places.stride == 2) {
+        for (int64_t i = 0; i < count; ++i) out[i] = in[2 * i];
+      } else if (places.stride == 4) {
+        for (int64_t i = 0; i < count; ++i) out[i] = in[4 * i];
       } else {
 #pragma GCC unroll 4
         for (int64_t i = 0; i < count; ++i) out[i] = in[i * places.stride];
@@ -52,38 +60,34 @@ struct GatherLoop {
 // Transposes squares of as many elements as fit in a vector, in registers.
 template <typename Word>
 struct TransposeLoop {
-  template <typename V, size_t... kLane>
-  static void Interleave(const V& a, const V& b, V& low, V& high, std::index_sequence<kLane...>) {
-    constexpr size_t kSide = sizeof...(kLane);
-    low = __builtin_shufflevector(a, b, (kLane / 2 + kLane % 2 * kSide)...);
-    high = __builtin_shufflevector(a, b, (kSide / 2 + kLane / 2 + kLane % 2 * kSide)...);
+  // Vectors have no lanes wider than eight bytes.
+  using Lane = std::conditional_t<sizeof(Word) == 16, uint64_t, Word>;
+  static constexpr size_t kLanes = sizeof(Word) / sizeof(Lane);
+
+  // Alternates the elements of `a` and `b`, from their element kFirst on.
+  template <size_t kFirst, typename V, size_t... k>
+  static void Interleave(const V& a, const V& b, V& result, std::index_sequence<k...>) {
+    result = __builtin_shufflevector(
+        a, b, ((kFirst + k / kLanes / 2) * kLanes + k % kLanes + k / kLanes % 2 * sizeof...(k))...);
   }
 
   template <int kSide>
   static void Square(const Word* in, int64_t in_stride, Word* out, int64_t out_stride) {
-    if constexpr (kSide == 1 || sizeof(Word) == 16) {
-      butterfly::Unroll<0, kSide * kSide>([&](auto i) {
-        std::memcpy(out + i.value / kSide * out_stride + i.value % kSide,
-                    in + i.value % kSide * in_stride + i.value / kSide, sizeof(Word));
-      });
-    } else {
-      using V = typename VectorOf<Word, kSide * sizeof(Word)>::Type;
-      constexpr int kRounds = std::countr_zero(unsigned{kSide});
-      V rows[kRounds + 1][kSide];
-      butterfly::Unroll<0, kSide>([&](auto i) {
-        rows[0][i.value] = *reinterpret_cast<const V*>(in + i.value * in_stride);
-      });
-      butterfly::Unroll<0, kRounds * kSide / 2>([&](auto step) {
-        constexpr int kRound = step.value / (kSide / 2);
-        constexpr int kRow = step.value % (kSide / 2);
-        Interleave<V>(rows[kRound][kRow], rows[kRound][kRow + kSide / 2],
-                      rows[kRound + 1][2 * kRow], rows[kRound + 1][2 * kRow + 1],
-                      std::make_index_sequence<kSide>());
-      });
-      butterfly::Unroll<0, kSide>([&](auto i) {
-        *reinterpret_cast<V*>(out + i.value * out_stride) = rows[kRounds][i.value];
-      });
-    }
+    using V = typename VectorOf<Lane, kSide * sizeof(Word)>::Type;
+    constexpr int kRounds = std::countr_zero(unsigned{kSide});
+    V rows[kRounds + 1][kSide];
+    butterfly::Unroll<0, kSide>(
+        [&](auto i) { std::memcpy(&rows[0][i.value], in + i.value * in_stride, sizeof(V)); });
+    butterfly::Unroll<0, kRounds * kSide>([&](auto step) {
+      constexpr int kRound = decltype(step)::value / kSide;
+      constexpr int kRow = decltype(step)::value % kSide;
+      Interleave<kRow % 2 * kSide / 2, V>(rows[kRound][kRow / 2], rows[kRound][(kRow + kSide) / 2],
+                                          rows[kRound + 1][kRow],
+                                          std::make_index_sequence<kSide * kLanes>());
+    });
+    butterfly::Unroll<0, kSide>([&](auto i) {
+      std::memcpy(out + i.value * out_stride, &rows[kRounds][i.value], sizeof(V));
+    });
   }
 
   // The last squares overlap their neighbours, so no edge is left over.
@@ -111,7 +115,7 @@ struct TransposeLoop {
   template <int kVectorBytes>
   static void Run(const Word* in, int64_t in_stride, int64_t rows, int64_t columns, Word* out,
                   int64_t out_stride) {
-    constexpr int kSide = sizeof(Word) == 16 ? 4 : std::min<int>(kVectorBytes / sizeof(Word), 8);
+    constexpr int kSide = std::min<int>(kVectorBytes / sizeof(Word), 8);
     Squares<kSide>(in, in_stride, rows, columns, out, out_stride);
   }
 };

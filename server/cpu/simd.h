@@ -22,7 +22,7 @@ inline VectorWidth WidestVectors() {
 template <typename T, int kBytes>
 struct VectorOf {
   // NOLINTNEXTLINE(modernize-use-using): GCC drops the attributes of a dependent alias.
-  typedef T Type __attribute__((vector_size(kBytes), aligned(alignof(T)), may_alias));
+  typedef T Type __attribute__((vector_size(kBytes)));
 };
 
 template <typename Loop, typename Function = decltype(&Loop::template Run<16>)>

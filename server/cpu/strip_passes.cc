@@ -17,6 +17,8 @@ constexpr int64_t kMostStripBytes = 4 << 20;
 constexpr int64_t kLeastStripRowBytes = 128;
 constexpr int64_t kMostStripRowBytes = 1024;
 
+constexpr int64_t kMostAbreastBytes = 32 << 20;
+
 // The transforms of `count` neighbouring columns, as dense lines.
 struct TransformedStrip {
   int64_t matrix;
@@ -78,35 +80,55 @@ class StripPass final : public DftPass {
 class LongLinePass final : public DftPass {
  public:
   LongLinePass(const Spec& spec, int64_t rows, std::unique_ptr<StripPass> first,
-               std::unique_ptr<StripPass> second)
+               std::unique_ptr<DftPass> second)
       : spec_(spec),
-        row_bytes_(rows * SizeOf(spec.complex_dtype)),
-        twiddles_(spec.complex_dtype, spec.direction, spec.length, rows),
+        rows_(rows),
+        matrix_bytes_(spec.Input().Offset(1, 0)),
+        abreast_(std::clamp<int64_t>(kMostAbreastBytes / matrix_bytes_, 1,
+                                     std::min<int64_t>(spec.matrices, spec.threads))),
+        twiddles_(spec.dtype, spec.direction, spec.length, rows),
         first_(std::move(first)),
         second_(std::move(second)) {}
 
-  int64_t scratch_bytes() const override { return spec_.in_place ? spec_.Input().line_bytes() : 0; }
+  int64_t scratch_bytes() const override { return spec_.in_place ? abreast_ * matrix_bytes_ : 0; }
 
   void Run(std::byte* input, std::byte* output, const Context& context) const override {
-    for (int64_t line = 0; line < spec_.matrices; ++line) {
-      const int64_t offset = spec_.Input().Offset(line, 0);
-      std::byte* between = spec_.in_place ? context.Scratch<std::byte>() : output + offset;
-      first_->ForEachStrip(input + offset, context.pool, [&](const TransformedStrip& strip) {
-        for (int64_t i = 0; i < strip.count; ++i) {
-          twiddles_.Apply(strip.column + i, strip.lines + i * strip.pitch,
-                          between + (strip.column + i) * row_bytes_);
-        }
-      });
-      second_->Run(between, output + offset, context);
-    }
+    context.pool.ForEach(abreast_, spec_.LineWork(), [&](int64_t first, int64_t last) {
+      for (int64_t matrix = first * spec_.matrices / abreast_;
+           matrix < last * spec_.matrices / abreast_; ++matrix) {
+        const int64_t offset = matrix * matrix_bytes_;
+        std::byte* between =
+            spec_.in_place ? context.Scratch<std::byte>() + first * matrix_bytes_ : output + offset;
+        first_->ForEachStrip(input + offset, context.pool,
+                             [&](const TransformedStrip& strip) { Deliver(strip, between); });
+        second_->Run(between, output + offset, context);
+      }
+    });
   }
 
  private:
+  void Deliver(const TransformedStrip& strip, std::byte* between) const {
+    const Side side = {rows_, spec_.columns, SizeOf(spec_.dtype)};
+    for (int64_t done = 0; done < strip.count;) {
+      // The columns of neighbouring lines lie side by side, and have the same factors.
+      const int64_t row = (strip.column + done) / side.columns;
+      const int64_t line = (strip.column + done) % side.columns;
+      const int64_t count = std::min(strip.count - done, side.columns - line);
+      std::byte* lines = strip.lines + done * strip.pitch;
+      for (int64_t i = 0; i < count; ++i) twiddles_.Apply(row, lines + i * strip.pitch);
+      Transpose(side.size, lines, strip.pitch / side.size, count, rows_,
+                between + side.Offset(row, line), side.columns);
+      done += count;
+    }
+  }
+
   Spec spec_;
-  int64_t row_bytes_;
+  int64_t rows_;
+  int64_t matrix_bytes_;
+  int64_t abreast_;  // Matrices at a time, since a small one cannot keep all threads busy.
   Twiddles twiddles_;
   std::unique_ptr<StripPass> first_;
-  std::unique_ptr<StripPass> second_;
+  std::unique_ptr<DftPass> second_;
 };
 
 }  // namespace
@@ -115,7 +137,7 @@ int64_t StripColumns(const DftPass::Spec& spec) {
   const int64_t usual = std::bit_floor<uint64_t>(kUsualStripBytes / spec.length);
   const int64_t row_bytes = std::min(std::clamp(usual, kLeastStripRowBytes, kMostStripRowBytes),
                                      kMostStripBytes / spec.length);
-  return std::min(spec.columns, row_bytes / SizeOf(spec.complex_dtype));
+  return std::min(spec.columns, row_bytes / SizeOf(spec.dtype));
 }
 
 DftPass::Made MakeStripPass(const DftPass::Spec& spec, FftwPlanner& planner) {
@@ -124,12 +146,13 @@ DftPass::Made MakeStripPass(const DftPass::Spec& spec, FftwPlanner& planner) {
 
 DftPass::Made MakeLongLinePass(const DftPass::Spec& spec, int64_t rows, FftwPlanner& planner) {
   DftPass::Spec matrix = spec;
-  matrix.matrices = 1;
+  matrix.tasks = matrix.matrices = 1;
   matrix.length = rows;
-  matrix.columns = spec.length / rows;
+  matrix.columns = spec.length / rows * spec.columns;
   PHASOR_ASSIGN_OR_RETURN(std::unique_ptr<StripPass> first, StripPass::Create(matrix, planner));
-  std::swap(matrix.length, matrix.columns);
-  PHASOR_ASSIGN_OR_RETURN(std::unique_ptr<StripPass> second, StripPass::Create(matrix, planner));
+  matrix.length = spec.length / rows;
+  matrix.columns = rows * spec.columns;
+  PHASOR_ASSIGN_OR_RETURN(std::unique_ptr<DftPass> second, DftPass::Create(matrix, planner));
   return std::make_unique<LongLinePass>(spec, rows, std::move(first), std::move(second));
 }
 

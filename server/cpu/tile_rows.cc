@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "cpu/buffer.h"
-#include "cpu/butterfly_tile.h"
+#include "cpu/butterfly_stages.h"
 #include "cpu/simd.h"
 #include "phasor/butterfly.h"
 
@@ -20,11 +20,11 @@ void MoveRow(const std::byte* from, std::byte* to, std::index_sequence<kLane...>
   constexpr int kHalf = kTileRowBytes / 2 / kVectorBytes;
   constexpr size_t kLanes = sizeof...(kLane);
   V in[2 * kHalf];
-  V* out = reinterpret_cast<V*>(to);
+  V out[2 * kHalf];
   butterfly::Unroll<0, 2 * kHalf>(
-      [&](auto i) { in[i.value] = reinterpret_cast<const V*>(from)[i.value]; });
+      [&](auto i) { std::memcpy(&in[i.value], from + i.value * sizeof(V), sizeof(V)); });
   butterfly::Unroll<0, kHalf>([&](auto index) {
-    constexpr int i = index.value;
+    constexpr int i = decltype(index)::value;
     if constexpr (kMove == RowMove::kSplit) {
       out[i] = __builtin_shufflevector(in[2 * i], in[2 * i + 1], (2 * kLane)...);
       out[kHalf + i] = __builtin_shufflevector(in[2 * i], in[2 * i + 1], (2 * kLane + 1)...);
@@ -37,12 +37,14 @@ void MoveRow(const std::byte* from, std::byte* to, std::index_sequence<kLane...>
       out[i] = in[i], out[kHalf + i] = in[kHalf + i];
     }
   });
+  butterfly::Unroll<0, 2 * kHalf>(
+      [&](auto i) { std::memcpy(to + i.value * sizeof(V), &out[i.value], sizeof(V)); });
 }
 
 template <typename T, RowMove kMove, bool kLoads>
 struct StripLoop {
   template <int kVectorBytes>
-  static void Run(Strip strip, std::byte* corner, std::byte* tiles) {
+  static void Run(Strip strip, const int32_t* order, std::byte* corner, std::byte* tiles) {
     constexpr int64_t kRowsAhead = 4;  // No processor follows strides this long by itself.
     const auto move = [](const std::byte* from, std::byte* to) {
       MoveRow<T, kVectorBytes, kMove>(from, to,
@@ -51,7 +53,7 @@ struct StripLoop {
     const int64_t rest = strip.row_bytes % kTileRowBytes;
     for (int64_t row = 0; row < strip.rows; ++row) {
       std::byte* memory = corner + row * strip.pitch;
-      std::byte* tile = tiles + row * kTileRowBytes;
+      std::byte* tile = tiles + (order == nullptr ? row : order[row]) * kTileRowBytes;
       for (int64_t i = 0; i < strip.row_bytes / kTileRowBytes; ++i) {
         __builtin_prefetch(memory + kRowsAhead * strip.pitch);
         __builtin_prefetch(memory + kRowsAhead * strip.pitch + kCacheLine);
@@ -70,9 +72,24 @@ struct StripLoop {
   }
 };
 
+template <typename T>
+struct MirrorLoop {
+  template <int kVectorBytes>
+  static void Run(int64_t length, std::byte* tile) {
+    constexpr int64_t kLanes = kTileRowBytes / 2 / sizeof(T);
+    for (int64_t k = 1; 2 * k < length; ++k) {
+      const T* __restrict from = reinterpret_cast<T*>(tile + k * kTileRowBytes);
+      T* __restrict to = reinterpret_cast<T*>(tile + (length - k) * kTileRowBytes);
+      for (int64_t i = 0; i < kLanes; ++i) to[i] = from[i], to[kLanes + i] = -from[kLanes + i];
+    }
+  }
+};
+
 template <typename T, RowMove kLoad, RowMove kStore>
 TileRows RowsOf() {
-  return {Versions<StripLoop<T, kLoad, true>>::For(), Versions<StripLoop<T, kStore, false>>::For()};
+  return {Versions<StripLoop<T, kLoad, true>>::For(), Versions<StripLoop<T, kStore, false>>::For(),
+          Versions<StripLoop<int32_t, RowMove::kCopy, false>>::For(),
+          Versions<MirrorLoop<T>>::For()};
 }
 
 }  // namespace

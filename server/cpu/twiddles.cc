@@ -17,18 +17,17 @@ constexpr int64_t kTwiddleRun = 64;
 template <typename T>
 struct TwiddleLoop {
   template <int kVectorBytes>
-  static void Run(const double* roots, const std::byte* from, int64_t count, std::byte* to) {
+  static void Run(const double* roots, int64_t count, std::byte* values) {
     std::array<T, 2 * kTwiddleRun> places;
     std::copy_n(roots, places.size(), places.begin());
     const double* runs = roots + places.size();
     for (int64_t first = 0; first < count; first += kTwiddleRun, runs += 2) {
-      const T* __restrict in = reinterpret_cast<const T*>(from) + 2 * first;
-      T* __restrict out = reinterpret_cast<T*>(to) + 2 * first;
+      T* parts = reinterpret_cast<T*>(values) + 2 * first;
       const Complex<T> run(static_cast<T>(runs[0]), static_cast<T>(runs[1]));
       for (int64_t i = 0; i < 2 * std::min(kTwiddleRun, count - first); i += 2) {
         const Complex<T> factor = PlainProduct(run, {places[i], places[i + 1]});
-        const Complex<T> product = PlainProduct(factor, {in[i], in[i + 1]});
-        out[i] = product.real(), out[i + 1] = product.imag();
+        const Complex<T> product = PlainProduct(factor, {parts[i], parts[i + 1]});
+        parts[i] = product.real(), parts[i + 1] = product.imag();
       }
     }
   }
@@ -44,7 +43,7 @@ Twiddles::Twiddles(plan::DType dtype, plan::Direction direction, int64_t length,
       multiply_(IsSingle(dtype) ? Versions<TwiddleLoop<float>>::For()
                                 : Versions<TwiddleLoop<double>>::For()) {}
 
-void Twiddles::Apply(int64_t row, const std::byte* from, std::byte* to) const {
+void Twiddles::Apply(int64_t row, std::byte* values) const {
   const int64_t root_count = kTwiddleRun + plan::CeilDivide(count_, kTwiddleRun);
   const Buffer buffer(3 * root_count * sizeof(double));
   auto* roots = buffer.data<double>();
@@ -56,7 +55,7 @@ void Twiddles::Apply(int64_t row, const std::byte* from, std::byte* to) const {
   }
   const auto* operand = reinterpret_cast<const std::byte*>(turns);
   phasors_(&operand, buffer.data(), root_count);
-  multiply_(roots, from, count_, to);
+  multiply_(roots, count_, values);
 }
 
 }  // namespace phasor::cpu

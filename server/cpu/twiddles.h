@@ -16,15 +16,16 @@ class Twiddles {
   // Requires a complex dtype.
   Twiddles(plan::DType dtype, plan::Direction direction, int64_t length, int64_t count);
 
-  // to[k] = from[k] * w^(row * k) for k < count, where w is the root of unity of a DFT of `length`.
-  void Apply(int64_t row, const std::byte* from, std::byte* to) const;
+  // Multiplies values[k] by w^(row * k) for k < count, where w is the root of unity of a DFT of
+  // `length`.
+  void Apply(int64_t row, std::byte* values) const;
 
  private:
   bool inverse_;
   int64_t length_;
   int64_t count_;
   OpLoop phasors_;
-  void (*multiply_)(const double* roots, const std::byte* from, int64_t count, std::byte* to);
+  void (*multiply_)(const double* roots, int64_t count, std::byte* values);
 };
 
 }  // namespace phasor::cpu

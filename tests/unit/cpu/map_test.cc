@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "gmock/gmock.h"
+#include "phasor/elementwise.h"
 #include "unit/cpu/step_runner.h"
 
 namespace phasor::cpu {
@@ -198,6 +199,30 @@ TEST(MapTest, StoresDoNotSpoilValuesLoadedFromTheSameBuffer) {
 
   EXPECT_THAT(runner.Read<float>(a), ElementsAre(4, 5, 6));
   EXPECT_THAT(runner.Read<float>(b), ElementsAre(1, 2, 3));
+}
+
+TEST(MapTest, DivisionByAScalarRoundsDownOverTheWholeRange) {
+  std::vector<int64_t> values = RandomValues<int64_t>(50, 20);
+  values.insert(values.end(), {INT64_MIN, INT64_MIN + 1, INT64_MAX});
+  for (const int64_t divisor :
+       {int64_t{1}, int64_t{7}, int64_t{8}, int64_t{-3}, int64_t{0}, INT64_MAX}) {
+    for (const Op op : {Op::kFloorDivide, Op::kModulo}) {
+      StepRunner runner;
+      const plan::Operand data = runner.Add(DType::kInt64, values);
+      plan::Formula formula;
+      const int offset = AddOffset(formula, {1});
+      const int dividend = AddLoad(formula, data, offset);
+      const int scalar = AddTerm(formula, {.constant = {divisor}});
+      AddStore(formula, data, offset,
+               AddTerm(formula, {.kind = TermKind::kApply, .op = op, .args = {dividend, scalar}}));
+      runner.Run({plan::Map{{std::ssize(values)}, formula}});
+
+      std::vector<int64_t> expected = values;
+      for (int64_t& x : expected)
+        x = op == Op::kModulo ? op::Modulo(x, divisor) : op::FloorDivide(x, divisor);
+      EXPECT_EQ(runner.Read<int64_t>(data), expected) << divisor;
+    }
+  }
 }
 
 TEST(MapTest, AnyByteButZeroLoadsAsTrue) {

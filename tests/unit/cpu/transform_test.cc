@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "cpu/buffer.h"
-#include "cpu/butterfly_tile.h"
 #include "cpu/fftw_planner.h"
+#include "cpu/tile_transform.h"
 #include "gmock/gmock.h"
 #include "plan/transforms.h"
 #include "support/status_matchers.h"
@@ -137,6 +137,11 @@ INSTANTIATE_TEST_SUITE_P(Shapes, DftTest,
                                          DftCase{{5, 67}, {1}, 3}, DftCase{{256}, {0}, 1},
                                          DftCase{{3, 5, 515}, {1}, 3}, DftCase{{2, 33, 19}, {1}, 2},
                                          DftCase{{65, 131}, {0}, 2}, DftCase{{17, 256}, {0}, 1},
+                                         DftCase{{19, 210}, {1}, 2}, DftCase{{17, 45}, {1}, 1},
+                                         DftCase{{16, 38}, {1}, 2}, DftCase{{241, 17}, {0}, 1},
+                                         DftCase{{16, 257}, {1}, 1}, DftCase{{48, 50}, {0, 1}, 1},
+                                         DftCase{{256, 9}, {0}, 1},
+                                         DftCase{{2 * 11 * 13, 16}, {0}, 1},
                                          DftCase{{18, 21}, {0, 1}, 3},
                                          DftCase{{18, 3, 7}, {2, 0}, 1}, DftCase{{67, 2}, {0}, 5}));
 
@@ -225,6 +230,25 @@ TEST(DftRowsTest, TablesThatCannotFitAreRefusedBeforeFftwTriesThem) {
               test::FailsWith(absl::StatusCode::kResourceExhausted, "1099511627791"));
 }
 
+TEST(DftRowsTest, LongColumnsMatchTheSameLinesAlone) {
+  constexpr int64_t kLength = 66'000;
+  constexpr int64_t kColumns = 3;
+  const auto matrix = RandomValues<std::complex<float>>(kLength * kColumns);
+  const auto last_column = [](const auto& values) {
+    std::vector<std::complex<float>> column(kLength);
+    for (int64_t i = 0; i < kLength; ++i) column[i] = values[i * kColumns + kColumns - 1];
+    return column;
+  };
+  const auto spectra = [](const auto& values, int64_t columns) {
+    return Transformed<std::complex<float>>(
+        {.shape = {kLength, columns}, .axes = {0}, .input = {.dtype = DType::kComplex64}}, values,
+        1, values.size(), true);
+  };
+  EXPECT_LT(RelativeError(ToExact(last_column(spectra(matrix, kColumns))),
+                          ToExact(spectra(last_column(matrix), 1))),
+            1e-6);
+}
+
 plan::Transform KroneckerOf(const plan::Radices& radices, int64_t rows) {
   return {.shape = {rows, plan::ElementCount({radices.begin(), radices.end()})},
           .axes = {1},
@@ -276,8 +300,8 @@ TEST(KroneckerTest, EveryRadixIsRightAtEveryVectorWidth) {
       for (size_t i = 0; i < input.size(); ++i) {
         lane(i)[0] = input[i].real(), lane(i)[kLanes] = input[i].imag();
       }
-      TileTransform(DType::kComplex128, {radix}, Direction::kForward,
-                    static_cast<VectorWidth>(width))
+      TileTransform::Kronecker(DType::kComplex128, {radix}, Direction::kForward,
+                               static_cast<VectorWidth>(width))
           .Run(tile.data());
       Exact output;
       for (size_t i = 0; i < input.size(); ++i) output.emplace_back(lane(i)[0], lane(i)[kLanes]);

@@ -1,18 +1,22 @@
 #include <algorithm>
+#include <cmath>
 #include <utility>
 #include <vector>
 
 #include "base/status_macros.h"
 #include "cpu/dft_pass.h"
 #include "cpu/kernel.h"
+#include "cpu/tile_transform.h"
 
 namespace phasor::cpu {
 namespace {
 
-// One pass for each axis: the first from the input to the output, and the rest in place.
-class DftKernel final : public Kernel {
+using Passes = std::vector<std::unique_ptr<DftPass>>;
+
+// The first pass goes from the input to the output, and the rest work in place.
+class TransformKernel final : public Kernel {
  public:
-  DftKernel(const plan::Transform& transform, std::vector<std::unique_ptr<DftPass>> passes)
+  TransformKernel(const plan::Transform& transform, Passes passes)
       : input_(transform.input), output_(transform.output), passes_(std::move(passes)) {}
 
   void Run(const Context& context) const override {
@@ -30,7 +34,7 @@ class DftKernel final : public Kernel {
  private:
   plan::Operand input_;
   plan::Operand output_;
-  std::vector<std::unique_ptr<DftPass>> passes_;
+  Passes passes_;
 };
 
 int64_t Misalignment(const plan::Operand& operand) {
@@ -38,7 +42,40 @@ int64_t Misalignment(const plan::Operand& operand) {
   return operand.start * SizeOf(operand.dtype) & (kFftwAlignment - 1);
 }
 
+// How many of the last digits the next pass should take. Shares them evenly among as few passes as
+// will keep a tile in the second-level cache, and give each tile enough lines.
+size_t DigitsOfNextPass(absl::Span<const int> digits, int64_t tile_rows) {
+  const int64_t most = std::clamp<int64_t>(tile_rows, 16, 1024);
+  const int64_t length = plan::ElementCount({digits.begin(), digits.end()});
+  const double passes = std::ceil(std::log2(length) / std::log2(most));
+  const double even = std::pow(length, 1 / passes) - 0.5;
+  size_t taken = 1;
+  for (int64_t rows = digits.back(); taken < digits.size() && rows < even; ++taken) {
+    rows *= digits[digits.size() - 1 - taken];
+    if (rows > 2 * most) break;
+  }
+  return taken;
+}
+
 }  // namespace
+
+std::unique_ptr<Kernel> MakeKroneckerKernel(const plan::Transform& transform, const Batch& batch) {
+  const plan::DType dtype = transform.input.dtype;
+  const int64_t elements = plan::ElementCount(transform.shape) * batch.tasks;
+  DftPass::Spec spec = {.dtype = dtype, .matrices = elements};
+  Passes passes;
+  for (absl::Span<const int> digits = transform.radices; !digits.empty();) {
+    const auto taken =
+        digits.last(DigitsOfNextPass(digits, elements * SizeOf(dtype) / kTileRowBytes));
+    spec.columns *= spec.length;
+    spec.length = plan::ElementCount({taken.begin(), taken.end()});
+    spec.matrices /= spec.length;
+    passes.push_back(
+        MakeTilePass(spec, TileTransform::Kronecker(dtype, taken, transform.direction)));
+    digits.remove_suffix(taken.size());
+  }
+  return std::make_unique<TransformKernel>(transform, std::move(passes));
+}
 
 absl::StatusOr<std::unique_ptr<Kernel>> MakeDftKernel(const plan::Transform& transform,
                                                       const Batch& batch, FftwPlanner& planner) {
@@ -51,12 +88,13 @@ absl::StatusOr<std::unique_ptr<Kernel>> MakeDftKernel(const plan::Transform& tra
   plan::Shape shape = transform.shape;
   DftPass::Spec spec = {.kind = transform.kind,
                         .direction = transform.direction,
-                        .complex_dtype = ComplexOf(transform.input.dtype),
+                        .dtype = ComplexOf(transform.input.dtype),
                         .in_place = transform.input == transform.output,
                         .input_misalignment = Misalignment(transform.input),
                         .output_misalignment = Misalignment(transform.output),
+                        .tasks = batch.tasks,
                         .threads = batch.threads};
-  std::vector<std::unique_ptr<DftPass>> passes;
+  Passes passes;
   for (const int axis : axes) {
     spec.matrices = batch.tasks * plan::ElementCount({shape.begin(), shape.begin() + axis});
     spec.length = shape[axis];
@@ -67,7 +105,7 @@ absl::StatusOr<std::unique_ptr<Kernel>> MakeDftKernel(const plan::Transform& tra
     spec.in_place = true;
     spec.input_misalignment = spec.output_misalignment;
   }
-  return std::make_unique<DftKernel>(transform, std::move(passes));
+  return std::make_unique<TransformKernel>(transform, std::move(passes));
 }
 
 }  // namespace phasor::cpu
