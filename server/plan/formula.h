@@ -63,6 +63,15 @@ struct Formula {
   std::vector<Store> stores;
 };
 
+// Marks the terms that `results` need, themselves included.
+std::vector<bool> TermsNeededBy(const Formula& formula, const std::vector<int>& results);
+
+// The offsets, values and guards of the stores.
+std::vector<int> TermsStored(const Formula& formula);
+
+// The cost of computing `results`, in the units of OpInfo::cost.
+int CostOf(const Formula& formula, const std::vector<int>& results);
+
 }  // namespace phasor::plan
 
 #endif  // PHASOR_PLAN_FORMULA_H_

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <utility>
 
 #include "plan/allocate.h"
@@ -12,9 +13,6 @@
 
 namespace phasor::plan {
 namespace {
-
-// The most parts of a stack that one Map writes.
-constexpr int kMostStackStores = 8;
 
 int64_t WorkOf(const Formula& formula, int64_t points) {
   constexpr int kAdditionsPerByte = 4;
@@ -56,6 +54,14 @@ class StepWriter {
   }
 
  private:
+  // What a Map writes: a node, or some parts of a stack, or a copy of a node that is stored.
+  struct Target {
+    int node = 0;
+    int buffer = 0;
+    int first_part = 0;
+    bool copy = false;
+  };
+
   int AddBuffer(Buffer::Role role, int index, int64_t bytes) {
     plan_.buffers.push_back({role, index, bytes});
     return static_cast<int>(plan_.buffers.size()) - 1;
@@ -67,32 +73,33 @@ class StepWriter {
 
   void Compute(int id) {
     const Node& node = legal_.nodes[id];
-    int buffer = 0;
     if (const auto* input = node.As<node::Input>()) {
-      buffer = AddBuffer(Buffer::Role::kInput, input->index, node.spec.bytes());
+      storage_.buffer_of_node[id] =
+          AddBuffer(Buffer::Role::kInput, input->index, node.spec.bytes());
     } else if (IsAlias(node)) {
-      buffer = Stored(node.operands[0]).buffer;
+      storage_.buffer_of_node[id] = Stored(node.operands[0]).buffer;
     } else {
-      buffer = AddBuffer(Buffer::Role::kWorkspace, 0, node.spec.bytes());
+      const int buffer = AddBuffer(Buffer::Role::kWorkspace, 0, node.spec.bytes());
       AddSteps(id, buffer);
+      storage_.buffer_of_node[id] = buffer;
     }
-    storage_.buffer_of_node[id] = buffer;
+    if (const auto siblings = waiting_.extract(id)) AddMap(siblings.mapped());
   }
 
   void AddSteps(int id, int buffer) {
     const Node& node = legal_.nodes[id];
-    if (!placements_[id].chain.empty()) {
-      AddFusedTransform(placements_[id].chain, buffer);
+    const Placement& placement = placements_[id];
+    if (!placement.chain.empty()) {
+      AddFusedTransform(placement.chain, buffer);
     } else if (node.Is<node::Dft, node::Kronecker>()) {
       AddTransform(node, buffer);
     } else if (node.Is<node::Reduce>()) {
       AddReduce(node, buffer);
-    } else if (node.Is<node::Stack>()) {
-      for (int first = 0; first < std::ssize(node.operands); first += kMostStackStores) {
-        AddStackParts(node, first, buffer);
-      }
+    } else if (placement.last_sibling) {
+      waiting_[*placement.last_sibling].push_back({id, buffer});
     } else {
-      AddCopy(id, buffer);
+      const int parts = node.Is<node::Stack>() ? static_cast<int>(node.operands.size()) : 1;
+      for (int first = 0; first < parts; first += kMostStackStores) AddMap({{id, buffer, first}});
     }
   }
 
@@ -104,40 +111,41 @@ class StepWriter {
       buffer.role = Buffer::Role::kOutput;
       buffer.index = output;
     } else {
-      AddCopy(id, AddBuffer(Buffer::Role::kOutput, output, legal_.nodes[id].spec.bytes()));
+      AddMap({{.node = id,
+               .buffer = AddBuffer(Buffer::Role::kOutput, output, legal_.nodes[id].spec.bytes()),
+               .copy = true}});
     }
   }
 
-  void AddMap(Shape domain, Formula formula) {
+  // Requires targets with one domain.
+  void AddMap(const std::vector<Target>& targets) {
+    const Node& first = legal_.nodes[targets[0].node];
+    Shape domain = targets[0].copy ? first.spec.shape : MapDomain(legal_.nodes, first);
+    if (ElementCount(domain) == 0) return;
+    FormulaBuilder builder(domain);
+    Inliner inliner(legal_.nodes, storage_, builder);
+    const Inliner::Element element = {builder.Point()};
+    for (const auto& [id, buffer, first_part, copy] : targets) {
+      const Node& node = legal_.nodes[id];
+      const auto* stack = node.As<node::Stack>();
+      if (copy || stack == nullptr) {
+        const int value = copy ? inliner.ValueOf(id, element) : inliner.Compute(node, element);
+        inliner.StoreThrough({id}, element, value, buffer);
+        continue;
+      }
+      const int end =
+          std::min(first_part + kMostStackStores, static_cast<int>(node.operands.size()));
+      for (int part = first_part; part < end; ++part) {
+        Inliner::Element place = element;
+        place.index.insert(place.index.begin() + stack->axis, builder.Integer(part));
+        inliner.StoreThrough({id}, place, inliner.ValueOf(node.operands[part], element), buffer);
+      }
+    }
+    Formula formula = builder.formula();
     Tidy(formula, {&domain}, {});
     if (domain.empty()) domain = {1};
     const int64_t work = WorkOf(formula, ElementCount(domain));
     plan_.steps.push_back({Map{std::move(domain), std::move(formula)}, work});
-  }
-
-  void AddCopy(int id, int buffer) {
-    const ArraySpec& spec = legal_.nodes[id].spec;
-    if (spec.size() == 0) return;
-    FormulaBuilder builder(spec.shape);
-    Inliner inliner(legal_.nodes, storage_, builder);
-    const Inliner::Element element = {builder.Point()};
-    inliner.StoreThrough({id}, element, inliner.ValueOf(id, element), buffer);
-    AddMap(spec.shape, builder.formula());
-  }
-
-  void AddStackParts(const Node& stack, int first, int buffer) {
-    const Shape& domain = legal_.nodes[stack.operands[0]].spec.shape;
-    const int last = std::min(first + kMostStackStores, static_cast<int>(stack.operands.size()));
-    FormulaBuilder builder(domain);
-    Inliner inliner(legal_.nodes, storage_, builder);
-    for (int part = first; part < last; ++part) {
-      Index index = builder.Point();
-      const int value = inliner.ValueOf(stack.operands[part], {index});
-      index.insert(index.begin() + stack.As<node::Stack>()->axis, builder.Integer(part));
-      builder.Store({buffer, stack.spec.dtype}, builder.Flatten(index, stack.spec.shape), value,
-                    kNoTerm);
-    }
-    AddMap(domain, builder.formula());
   }
 
   void AddReduce(const Node& node, int buffer) {
@@ -227,6 +235,7 @@ class StepWriter {
   std::vector<Placement> placements_;
   bool in_rounds_;
   Storage storage_;
+  std::map<int, std::vector<Target>> waiting_;  // By their last sibling.
   Plan plan_;
 };
 

@@ -35,6 +35,9 @@ class Inliner {
   // The term for one element of node `id`.
   int ValueOf(int id, const Element& element);
 
+  // The same from the node's operands, whether or not it is stored.
+  int Compute(const Node& node, const Element& element);
+
   // Makes `term` the value of node `id`, at whatever index.
   void Bind(int id, int term);
 
@@ -43,7 +46,6 @@ class Inliner {
   void StoreThrough(absl::Span<const int> chain, Element element, int value, int buffer);
 
  private:
-  int Compute(const Node& node, const Element& element);
   int BroadcastOperand(const Node& node, int operand, const Element& element);
   int Reshaped(const Node& node, const Element& element);
   int Padded(const Node& node, const node::Pad& pad, const Element& element);

@@ -1,6 +1,7 @@
 #include "plan/partition.h"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <set>
 #include <utility>
@@ -42,6 +43,7 @@ class Partitioner {
     for (const int output : outputs) placements_[output].stored = true;
     if (round_parameter) MarkRounds(*round_parameter);
     for (int id = 0; id < std::ssize(nodes_); ++id) StoreIfHeavy(id);
+    if (rules_.fuse) GroupSiblings(outputs);
     StoreShared();
     for (int id = static_cast<int>(nodes_.size()) - 1; id >= 0; --id) {
       if (nodes_[id].Is<node::Pass>()) GrowChain(id);
@@ -133,6 +135,31 @@ class Partitioner {
     if (stored || regions_[id].empty()) regions_[id] = {id};
   }
 
+  void GroupSiblings(const std::vector<int>& outputs) {
+    std::set<int, std::greater<>> ends;
+    for (int id : outputs) {
+      if (!users_[id].empty()) continue;
+      while (IsAlias(nodes_[id]) && users_[nodes_[id].operands[0]].size() == 1)
+        id = nodes_[id].operands[0];
+      const bool small_stack =
+          nodes_[id].Is<node::Stack>() && std::ssize(nodes_[id].operands) <= kMostStackStores;
+      if (small_stack || IsElementwise(nodes_[id])) ends.insert(id);
+    }
+    while (!ends.empty()) {
+      const int last = *ends.begin();
+      int weight = 0;
+      std::erase_if(ends, [&](int id) {
+        const bool fits = placements_[id].per_round == placements_[last].per_round &&
+                          weight < kMostStepWeight &&
+                          MapDomain(nodes_, nodes_[id]) == MapDomain(nodes_, nodes_[last]);
+        if (!fits) return false;
+        weight += loads_[id].weight + kCheapWeight;
+        placements_[id].last_sibling = last;
+        return true;
+      });
+    }
+  }
+
   // Stores what several steps would each compute, and whatever a stored alias stands for.
   void StoreShared() {
     constexpr int kSeveral = -1;
@@ -145,7 +172,7 @@ class Partitioner {
       step_of[id] = one_step ? step_of[users[0]] : kSeveral;
       bool& stored = placements_[id].stored;
       if (!InMemory(id)) stored = step_of[id] == kSeveral && loads_[id].weight > 2 * kCheapWeight;
-      if (InMemory(id)) step_of[id] = id;
+      if (InMemory(id)) step_of[id] = placements_[id].last_sibling.value_or(id);
       if (stored && IsAlias(nodes_[id])) placements_[nodes_[id].operands[0]].stored = true;
     }
   }

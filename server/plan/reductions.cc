@@ -1,10 +1,15 @@
 #include "plan/reductions.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <numeric>
 #include <optional>
 #include <utility>
 
 #include "plan/elementwise.h"
+#include "plan/views.h"
 
 namespace phasor::plan {
 namespace {
@@ -22,6 +27,41 @@ Value AddReduction(Value value, Reduction reduction, Axes axes, DType dtype,
       {node::Reduce{reduction, std::move(axes)}, std::move(spec), {value.id()}});
 }
 
+Value SortRows(Value keys, int64_t k) {
+  return AddReduction(keys, Reduction::kTopK, {keys.rank() - 1}, DType::kInt64, k);
+}
+
+// The k greatest of a row lie in the k chunks whose greatest are greatest, so one pass over the
+// keys [rows, length] leaves only those chunks to sort.
+Value SiftRows(Value keys, int64_t k) {
+  Graph& graph = keys.graph();
+  const int64_t rows = keys.extent(0);
+  const int64_t length = keys.extent(1);
+  const auto chunk =
+      static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::sqrt(length / k))));
+  const auto keys_at = [&](Value places) {
+    const Value last = graph.Integer(length - 1);
+    const Value found = Gather(keys, {graph.Iota(rows, 2), Apply(Op::kMinimum, {places, last})});
+    return Select(Apply(Op::kLessEqual, {places, last}), found,
+                  graph.Integer(std::numeric_limits<int64_t>::min()));
+  };
+  const auto pick = [&](Value from, Value places) {
+    return Gather(from, {graph.Iota(rows, 1), places});
+  };
+  const auto places_in = [&](Value chunks) {
+    return chunks * graph.Integer(chunk) + graph.Iota(chunk);
+  };
+
+  const Value chunked = length % chunk == 0
+                            ? Reshape(keys, {rows, length / chunk, chunk})
+                            : keys_at(places_in(graph.Iota(CeilDivide(length, chunk), 1)));
+  const Value best = SortRows(Reduce(chunked, Reduction::kMax, {2}), k);
+  // Back in their own order, so that ties still go to the earliest.
+  const Value places = places_in(Reshape(pick(best, SortRows(-best, k)), {rows, k, 1}));
+  const Shape flat = {rows, k * chunk};
+  return pick(Reshape(places, flat), SortRows(Reshape(keys_at(places), flat), k));
+}
+
 }  // namespace
 
 Value Reduce(Value value, Reduction reduction, Axes axes) {
@@ -34,7 +74,16 @@ Value Histogram(Value bin, Axes axes, int64_t bins) {
 }
 
 Value TopK(Value value, int axis, int64_t k) {
-  return AddReduction(Apply(Op::kSortKey, {value}), Reduction::kTopK, {axis}, DType::kInt64, k);
+  Axes order(value.rank());
+  std::iota(order.begin(), order.end(), 0);
+  std::rotate(order.begin() + axis, order.begin() + axis + 1, order.end());
+  const Value keys = Transpose(Apply(Op::kSortKey, {value}), std::move(order));
+  constexpr int64_t kWorthSifting = 256;
+  if (keys.size() == 0 || keys.extent(-1) / k < kWorthSifting) return SortRows(keys, k);
+  Shape shape = keys.shape();
+  shape.back() = k;
+  return Reshape(SiftRows(Reshape(keys, {keys.size() / keys.extent(-1), keys.extent(-1)}), k),
+                 shape);
 }
 
 }  // namespace phasor::plan

@@ -15,12 +15,9 @@ void DropUnused(Formula& formula, std::vector<int*> results) {
     results.insert(results.end(), {&store.offset, &store.value});
     if (store.guard != kNoTerm) results.push_back(&store.guard);
   }
-  std::vector<bool> used(formula.terms.size());
-  for (const int* result : results) used[*result] = true;
-  for (int id = static_cast<int>(used.size()) - 1; id >= 0; --id) {
-    if (!used[id]) continue;
-    for (const int arg : formula.terms[id].args) used[arg] = true;
-  }
+  std::vector<int> roots(results.size());
+  std::ranges::transform(results, roots.begin(), [](const int* result) { return *result; });
+  const std::vector<bool> used = TermsNeededBy(formula, roots);
 
   std::vector<Term> terms;
   std::vector<Operand> operands;

@@ -92,20 +92,6 @@ Value HalfTwiddles(Value like, int axis, int64_t count, int64_t length, double s
   return UnitPhasor(k / (sign * static_cast<double>(length)), like.dtype());
 }
 
-// Splits digits, taken from the least significant, into runs whose products are at most `limit`.
-std::vector<Radices> GroupDigits(Radices digits, int64_t limit) {
-  std::vector<Radices> groups;
-  for (int64_t product = limit; !digits.empty(); digits.pop_back()) {
-    if (product * digits.back() > limit) {
-      groups.emplace_back();
-      product = 1;
-    }
-    product *= digits.back();
-    groups.back().insert(groups.back().begin(), digits.back());
-  }
-  return groups;
-}
-
 }  // namespace
 
 Value TransformRewriter::Rewrite(const Node& transform, Value input, bool alone) const {

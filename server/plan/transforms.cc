@@ -63,4 +63,17 @@ Value Kronecker(Value value, Radices radices, Direction direction) {
       {node::Kronecker{std::move(radices), direction}, value.node().spec, {value.id()}});
 }
 
+std::vector<Radices> GroupDigits(Radices digits, int64_t limit) {
+  std::vector<Radices> groups;
+  for (int64_t product = limit; !digits.empty(); digits.pop_back()) {
+    if (product * digits.back() > limit) {
+      groups.emplace_back();
+      product = 1;
+    }
+    product *= digits.back();
+    groups.back().insert(groups.back().begin(), digits.back());
+  }
+  return groups;
+}
+
 }  // namespace phasor::plan

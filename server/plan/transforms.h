@@ -1,6 +1,8 @@
 #ifndef PHASOR_PLAN_TRANSFORMS_H_
 #define PHASOR_PLAN_TRANSFORMS_H_
 
+#include <vector>
+
 #include "plan/graph.h"
 
 // Unscaled transforms. Axes count from 0, are distinct, and have extents of at least 1. Lines
@@ -33,6 +35,10 @@ inline constexpr int kMaxKroneckerRadix = 32;
 // 2 to kMaxKroneckerRadix whose product is that extent. The value is complex, or int32 or int64
 // if every radix is 2; the caller must rule out overflow.
 Value Kronecker(Value value, Radices radices, Direction direction);
+
+// Splits digits into the fewest runs whose products are at most `limit`, or that are one digit
+// long. The least significant run comes first.
+std::vector<Radices> GroupDigits(Radices digits, int64_t limit);
 
 }  // namespace phasor::plan
 
