@@ -1,6 +1,7 @@
 #ifndef PHASOR_FLAGS_H_
 #define PHASOR_FLAGS_H_
 
+#include <array>
 #include <cstdint>
 #include <variant>
 
@@ -9,6 +10,7 @@
 namespace phasor {
 
 enum class Backend : uint8_t { kAuto, kCuda, kCpu };
+inline constexpr std::array kBackendNames = {"auto", "cuda", "cpu"};
 
 struct Flags {
   rpc::Options server;

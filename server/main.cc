@@ -10,52 +10,17 @@
 #include <thread>
 
 #include "absl/strings/str_format.h"
+#include "backends/open_device.h"
 #include "base/status_macros.h"
 #include "flags.h"
 #include "rpc/health.h"
 #include "rpc/server.h"
 
-#ifdef PHASOR_WITH_CPU
-#include "cpu/cpu_device.h"
-#endif
-#ifdef PHASOR_WITH_CUDA
-#include "cuda/cuda_device.h"
-#endif
-
 namespace phasor {
 namespace {
 
-using DeviceOr = absl::StatusOr<std::unique_ptr<device::Device>>;
-
 // For a step that cannot be interrupted, after the time to drain.
 constexpr time_t kGraceSeconds = 1;
-
-DeviceOr OpenGpu() {
-#ifdef PHASOR_WITH_CUDA
-  return cuda::OpenDevice();
-#else
-  return absl::NotFoundError(
-      "this phasord was built without CUDA; build it with the CUDA 13 toolkit installed, or use "
-      "--backend cpu");
-#endif
-}
-
-DeviceOr OpenCpu() {
-#ifdef PHASOR_WITH_CPU
-  return cpu::OpenDevice();
-#else
-  return absl::NotFoundError("this phasord was built without the CPU back end");
-#endif
-}
-
-DeviceOr OpenBackend(Backend backend) {
-  if (backend == Backend::kCpu) return OpenCpu();
-  DeviceOr gpu = OpenGpu();
-  // A GPU that is there but unusable is an error, lest anyone run a hundred times slower unawares.
-  if (backend == Backend::kCuda || !absl::IsNotFound(gpu.status())) return gpu;
-  DeviceOr cpu = OpenCpu();
-  return absl::IsNotFound(cpu.status()) ? std::move(gpu) : std::move(cpu);
-}
 
 // Threads inherit the mask, so this comes before any is made. Waiting for a blocked signal also
 // works as PID 1, which the kernel gives no default actions.
@@ -102,7 +67,8 @@ absl::Status Serve(const Flags& flags) {
   PHASOR_RETURN_IF_ERROR(rpc::Server::Check(flags.server));
   const sigset_t signals = BlockStopSignals();
   PrepareProcess();
-  PHASOR_ASSIGN_OR_RETURN(const auto device, OpenBackend(flags.backend));
+  PHASOR_ASSIGN_OR_RETURN(const auto device,
+                          backends::OpenDevice(kBackendNames[static_cast<int>(flags.backend)]));
   PHASOR_ASSIGN_OR_RETURN(const auto server, rpc::Server::Start(*device, flags.server));
   absl::PrintF("phasord listening on %s (%s: %s)\n", server->address(),
                device->properties().backend, device->properties().name);

@@ -6,15 +6,9 @@
 #include <string_view>
 #include <utility>
 
+#include "backends/open_device.h"
 #include "google/protobuf/text_format.h"
 #include "support/run_graphs.h"
-
-#ifdef PHASOR_CPU
-#include "cpu/cpu_device.h"
-#endif
-#ifdef PHASOR_CUDA
-#include "cuda/cuda_device.h"
-#endif
 
 namespace phasor::test {
 namespace {
@@ -22,19 +16,6 @@ namespace {
 std::string EnvironmentOr(const char* name, const char* fallback) {
   const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
   return value == nullptr ? fallback : value;
-}
-
-absl::StatusOr<std::unique_ptr<device::Device>> OpenBackend(const std::string& name) {
-#ifdef PHASOR_CPU
-  if (name == "cpu") return cpu::OpenDevice();
-#endif
-#ifdef PHASOR_CUDA
-  if (name == "cuda") {
-    return cuda::OpenDevice(
-        {.shared_memory_limit = std::stoll(EnvironmentOr("PHASOR_SHARED_MEMORY_LIMIT", "0"))});
-  }
-#endif
-  return absl::NotFoundError("this build has no back end named " + name);
 }
 
 absl::StatusOr<std::vector<absl::StatusOr<NamedArrays>>> RunTogether(
@@ -70,7 +51,9 @@ std::string Describe(const plan::ArraySpec& spec) {
 device::Device& TestDevice() {
   // Never freed, since a GPU's runtime may shut down before static objects do.
   static device::Device* const device = [] {
-    auto opened = OpenBackend(EnvironmentOr("PHASOR_BACKEND", "cpu"));
+    auto opened =
+        backends::OpenDevice(EnvironmentOr("PHASOR_BACKEND", "cpu"),
+                             std::stoll(EnvironmentOr("PHASOR_SHARED_MEMORY_LIMIT", "0")));
     if (opened.ok()) return opened->release();
     std::cerr << "PHASOR_BACKEND: " << opened.status() << '\n';
     std::_Exit(EXIT_FAILURE);

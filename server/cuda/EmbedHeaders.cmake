@@ -1,0 +1,10 @@
+# Writes OUTPUT, which defines EmbeddedHeaders() over the files in HEADERS.
+set(code "#include \"cuda/compiler.h\"\n\n")
+string(APPEND code "std::vector<phasor::cuda::Header> phasor::cuda::EmbeddedHeaders() {\n  return {\n")
+foreach(header IN LISTS HEADERS)
+  string(REGEX MATCH "^.*/math/(phasor/.*)$|^.*/(cuda/kernels/.*)$" _ ${header})
+  set(name ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
+  file(READ ${header} text)
+  string(APPEND code "      {\"${name}\", R\"header(${text})header\"},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${code}  };\n}\n")

@@ -1,0 +1,88 @@
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "cuda/formula_printer.h"
+#include "cuda/kernel_call.h"
+
+namespace phasor::cuda {
+namespace {
+
+// The side of the squares in which a transposing Map walks its domain.
+constexpr int kSquare = 32;
+
+int64_t StrideAlong(const plan::Formula& formula, int offset, int axis) {
+  const plan::Term& term = formula.terms[offset];
+  for (size_t i = 0; i < term.coefficients.size(); ++i) {
+    const plan::Term& arg = formula.terms[term.args[i]];
+    if (arg.kind == plan::Term::Kind::kIndex && arg.slot == axis)
+      return std::abs(term.coefficients[i]);
+  }
+  return 0;
+}
+
+// The axis along which some load is contiguous, if it jumps along the last one.
+std::optional<int> TransposedAxis(const plan::Map& map) {
+  const int last = static_cast<int>(map.domain.size()) - 1;
+  if (map.domain[last] < kSquare / 2) return std::nullopt;
+  for (const plan::Term& term : map.formula.terms) {
+    if (term.kind != plan::Term::Kind::kLoad) continue;
+    if (StrideAlong(map.formula, term.args[0], last) < kSquare / 2) continue;
+    for (int axis = 0; axis < last; ++axis) {
+      if (StrideAlong(map.formula, term.args[0], axis) == 1) return axis;
+    }
+  }
+  return std::nullopt;
+}
+
+// How kernel::Map's points cover a domain.
+struct Cover {
+  plan::Shape shape;
+  std::vector<std::string> indices;
+  std::string is_inside = "true";
+};
+
+// A block takes a square over the two axes, and a warp a patch of 4 by 8 in it, so that both the
+// loads and the stores touch whole sectors.
+Cover CoverBySquares(const plan::Shape& domain, int across) {
+  const int last = static_cast<int>(domain.size()) - 1;
+  Cover cover = {domain};
+  for (const int axis : {across, last}) cover.shape[axis] = plan::CeilDivide(domain[axis], kSquare);
+  cover.shape.insert(cover.shape.end(), {kSquare / 4, kSquare / 8, 4, 8});
+  cover.indices = SplitIndex("point", cover.shape);
+  const std::vector<std::string> in_square(cover.indices.end() - 4, cover.indices.end());
+  std::string& row = cover.indices[across];
+  std::string& column = cover.indices[last];
+  row = absl::StrFormat("%s * %d + %s * 4 + %s", row, kSquare, in_square[0], in_square[2]);
+  column = absl::StrFormat("%s * %d + %s * 8 + %s", column, kSquare, in_square[1], in_square[3]);
+  cover.is_inside =
+      absl::StrFormat("%s < %d && %s < %d", row, domain[across], column, domain[last]);
+  return cover;
+}
+
+}  // namespace
+
+KernelCall GenerateMap(const plan::Map& map, const plan::Plan& plan) {
+  const std::optional<int> across = TransposedAxis(map);
+  const Cover cover = across ? CoverBySquares(map.domain, *across)
+                             : Cover{map.domain, SplitIndex("point", map.domain)};
+  const int64_t points = plan::ElementCount(cover.shape);
+  FormulaPrinter printer(map.formula, plan, map.domain, points, cover.indices, "Index point");
+  printer.AddMethod(
+      absl::StrCat("  bool Covers(Index point) const { return ", cover.is_inside, "; }\n"));
+  printer.AddLoad();
+  printer.AddStore();
+  const int unroll = UnrollFor(map.formula, TermsStored(map.formula));
+  return {
+      .source = {printer.Finish(
+          "map.cuh", "kernel::kBlockThreads",
+          absl::StrFormat("  kernel::Map<%d>(formula, arguments);\n", unroll))},
+      .blocks = plan::CeilDivide(points, int64_t{unroll} * kernel::kBlockThreads),
+      .arguments = {.count = points},
+      .operands = map.formula.operands,
+  };
+}
+
+}  // namespace phasor::cuda

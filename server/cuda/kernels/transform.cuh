@@ -1,0 +1,118 @@
+#ifndef PHASOR_CUDA_KERNELS_TRANSFORM_CUH_
+#define PHASOR_CUDA_KERNELS_TRANSFORM_CUH_
+
+#include "cuda/kernels/arguments.h"
+#include "phasor/butterfly.h"
+#include "phasor/elementwise.h"
+
+// A block transforms a tile of whole lines, in stages. In each, a thread takes the elements that
+// differ in one digit of their index into registers, and puts them back in the same cells of
+// shared memory, so one barrier a stage is enough.
+namespace phasor::kernel {
+
+// Where a butterfly's element j is, in memory or along its line: first + j * step.
+struct Span {
+  int first;
+  int step;
+
+  __device__ int operator[](int j) const { return first + j * step; }
+};
+
+// The elements that one thread holds. `T` is the type of their parts, or an integer type for
+// elements that have no imaginary part.
+template <typename T, typename Index, int kRadix>
+struct Butterfly {
+  static constexpr bool kComplex = op::kIsFloat<T>;
+
+  __device__ __forceinline__ auto Get(int j) const {
+    if constexpr (kComplex) {
+      return Complex<T>(re[j], im[j]);
+    } else {
+      return re[j];
+    }
+  }
+
+  // Sets each element j to element(j).
+  template <typename Element>
+  __device__ __forceinline__ void Fill(const Element& element) {
+#pragma unroll
+    for (int j = 0; j < kRadix; ++j) {
+      const auto value = element(j);
+      if constexpr (kComplex) {
+        re[j] = value.real(), im[j] = value.imag();
+      } else {
+        re[j] = value;
+      }
+    }
+  }
+
+  // Calls use(j, element j).
+  template <typename Use>
+  __device__ __forceinline__ void Drain(const Use& use) const {
+#pragma unroll
+    for (int j = 0; j < kRadix; ++j) use(j, Get(j));
+  }
+
+  template <bool kInverse, int... kDigits>
+  __device__ __forceinline__ void Transform() {
+    if constexpr (kComplex) {
+      butterfly::Kronecker<T, kDigits...>(kInverse ? im : re, kInverse ? re : im);
+    } else {
+      butterfly::Walsh<kRadix>(re);
+    }
+  }
+
+  // Multiplies each element but the first by its entry of `table`, or by the conjugate.
+  template <bool kInverse>
+  __device__ __forceinline__ void Twiddle(const void* table, Span entries) {
+    Fill([&](int j) {
+      if (j == 0) return Get(0);
+      const Complex<T> twiddle = static_cast<const Complex<T>*>(table)[entries[j - 1]];
+      return PlainProduct(Get(j), kInverse ? conj(twiddle) : twiddle);
+    });
+  }
+
+  bool live;
+  Index line;  // Among the task's.
+  int lane;    // The line's place in the tile.
+  int number;  // The butterfly's place in its line.
+  T re[kRadix];
+  T im[kRadix];
+};
+
+// kLines lines of kLength. If they are kStrided in memory, neighbouring threads take neighbouring
+// lines; otherwise they move along one.
+template <typename T, typename Index, int kThreads, int kLines, int kLength, bool kStrided>
+struct Tile {
+  // Calls load and then finish for each butterfly of the tile. A thread loads kGroup butterflies
+  // before it finishes any, to have enough reads in flight.
+  template <int kRadix, int kGroup, typename Load, typename Finish>
+  static __device__ __forceinline__ void Stage(const Arguments& arguments, const Load& load,
+                                               const Finish& finish) {
+    constexpr unsigned kPerLine = kLength / kRadix;
+    constexpr unsigned kItems = kLines * kPerLine;
+    __builtin_assume(threadIdx.x < kThreads);
+#pragma unroll 1
+    for (unsigned first = 0; first < kItems; first += kGroup * kThreads) {
+      Butterfly<T, Index, kRadix> group[kGroup];
+#pragma unroll
+      for (int i = 0; i < kGroup; ++i) {
+        auto& b = group[i];
+        const unsigned item = first + i * kThreads + threadIdx.x;
+        b.lane = kStrided ? item % kLines : item / kPerLine;
+        b.number = kStrided ? item / kLines : item % kPerLine;
+        b.line = Index(blockIdx.x) * kLines + b.lane;
+        b.live = item < kItems && b.line < Index(arguments.count);
+        if (b.live) load(b);
+      }
+#pragma unroll
+      for (int i = 0; i < kGroup; ++i) {
+        if (group[i].live) finish(group[i]);
+      }
+    }
+  }
+};
+
+}  // namespace phasor::kernel
+
+#endif  // PHASOR_CUDA_KERNELS_TRANSFORM_CUH_

@@ -1,0 +1,178 @@
+#include "cuda/tile_layout.h"
+
+#include <algorithm>
+#include <bit>
+#include <functional>
+#include <numeric>
+
+#include "cuda/tile_padding.h"
+#include "plan/transforms.h"
+
+namespace phasor::cuda {
+namespace {
+
+using Action = TileStage::Action;
+
+constexpr int kWarp = 32;
+constexpr int kRegisterFile = 65536;
+
+// Tuning, from `phasor-bench kernels --steps 4` on an H100.
+constexpr int kLargestRadix = 32;       // For single precision; half of it for double.
+constexpr int kUsualTileBytes = 32768;  // Several blocks then share a multiprocessor.
+constexpr int kLargeTileBytes = 65536;  // A strided tile grows to this to keep its width.
+constexpr int kUsualWidthBytes = 128;   // Of a strided tile.
+constexpr int kLeastWidthBytes = 32;
+constexpr int kLeastRunBytes = 64;  // Shorter runs of memory are staged through the tile.
+constexpr int kMostThreads = 512;
+constexpr int kLeastHeld = 16;  // Elements for each thread.
+constexpr int kAddressRegisters = 16;
+// A hook above this cost gets a stage of its own, in a loop, rather than a copy for each element
+// of a butterfly.
+constexpr int kMostInlineCost = 40;
+
+int Product(const plan::Radices& radices) {
+  return std::accumulate(radices.begin(), radices.end(), 1, std::multiplies());
+}
+
+// `count` rising factors of `length`, as even as can be, each a prime or at most `largest`.
+std::optional<plan::Radices> SplitEvenly(int length, int count, int largest) {
+  const auto allowed = [&](int factor) {
+    int divisor = 2;
+    while (factor % divisor != 0) ++divisor;
+    return factor <= largest || divisor == factor;
+  };
+  if (count == 1) return allowed(length) ? std::optional(plan::Radices{length}) : std::nullopt;
+  std::optional<plan::Radices> best;
+  for (int factor = 2; factor * factor <= length; ++factor) {
+    if (length % factor != 0 || !allowed(factor)) continue;
+    std::optional<plan::Radices> rest = SplitEvenly(length / factor, count - 1, largest);
+    if (!rest || rest->front() < factor || (best && best->back() < rest->back())) continue;
+    rest->insert(rest->begin(), factor);
+    best = std::move(rest);
+  }
+  return best;
+}
+
+// The fewest digits that fit in registers.
+std::vector<plan::Radices> DftDigits(int length, int largest) {
+  std::optional<plan::Radices> radices;
+  for (int count = 1; !radices; ++count) radices = SplitEvenly(length, count, largest);
+  std::vector<plan::Radices> digits;
+  for (const int radix : *radices) digits.push_back({radix});
+  return digits;
+}
+
+std::vector<plan::Radices> KroneckerDigits(const plan::Radices& radices, int largest) {
+  const size_t fewest = plan::GroupDigits(radices, largest).size();
+  while (largest > 2 && plan::GroupDigits(radices, largest - 1).size() == fewest) --largest;
+  std::vector<plan::Radices> digits = plan::GroupDigits(radices, largest);
+  std::ranges::reverse(digits);
+  return digits;
+}
+
+// The digits in the order that a link transforms them.
+std::vector<int> DigitSequence(const TileLayout& layout, bool kronecker, int link) {
+  std::vector<int> sequence(layout.radices.size());
+  std::iota(sequence.begin(), sequence.end(), 0);
+  // Any order suits a Kronecker product, and high digits at both ends make its accesses coalesce.
+  if (kronecker) std::reverse(sequence.begin() + 1, sequence.end());
+  if (link % 2 == 1) std::ranges::reverse(sequence);
+  return sequence;
+}
+
+void ChooseStages(const plan::FusedTransform& transform, int64_t element_bytes,
+                  TileLayout& layout) {
+  const bool kronecker = !transform.radices.empty();
+  const int links = static_cast<int>(transform.links.size());
+  std::vector<TileStage>& stages = layout.stages;
+  for (int link = 0; link <= links; ++link) {
+    const DigitOrder order =
+        kronecker || link % 2 == 0 ? DigitOrder::kNatural : DigitOrder::kReversed;
+    const std::vector<int> sequence =
+        link < links ? DigitSequence(layout, kronecker, link) : std::vector<int>();
+    const int digit = link == 0 ? sequence[0] : stages.back().digit.value();
+    const bool costly =
+        CostOf(transform.formula, link < links ? std::vector{transform.links[link].input}
+                                               : TermsStored(transform.formula)) > kMostInlineCost;
+    const bool coalesces = layout.strided || (link > 0 && link < links) ||
+                           layout.WeightOf(digit, order) * element_bytes >= kLeastRunBytes;
+    if (costly || !coalesces) {
+      stages.push_back({.is_costly = costly});
+    } else if (link == 0) {
+      stages.push_back({digit});
+    }
+    stages.back().order = order;
+    stages.back().actions.push_back({Action::Kind::kHook, link});
+    for (const int next : sequence) {
+      if (stages.back().digit != next) stages.push_back({next});
+      stages.back().actions.push_back({Action::Kind::kButterfly, link});
+    }
+  }
+}
+
+// Small tiles let several blocks share a multiprocessor, so that one's arithmetic hides another's
+// loads. Strided ones must also be wide enough for memory to deliver at full speed.
+int ChooseLines(const TileLayout& layout, int64_t element_bytes, int64_t tile_bytes) {
+  const int64_t line_bytes = layout.length * element_bytes;
+  int64_t lines = std::bit_floor<uint64_t>(std::max<int64_t>(1, kUsualTileBytes / line_bytes));
+  if (!layout.strided) return static_cast<int>(lines);
+  lines = std::max(lines, kUsualWidthBytes / element_bytes);
+  while (lines * element_bytes > kLeastWidthBytes && lines * line_bytes > kLargeTileBytes)
+    lines /= 2;
+  while (lines * line_bytes > tile_bytes) lines /= 2;
+  return static_cast<int>(lines);
+}
+
+void ChooseThreads(int64_t element_bytes, int64_t shared_bytes, TileLayout& layout) {
+  const int radix = *std::ranges::max_element(layout.radices);
+  const int butterflies = layout.lines * layout.length / radix;
+  // Held elements, half as many again for the work in progress, and addresses.
+  const int held = std::max(radix, 8) * static_cast<int>(element_bytes) / 4;
+  const int registers = std::min(255, held * 3 / 2 + kAddressRegisters);
+  const int most = std::min(kMostThreads, kRegisterFile / registers / kWarp * kWarp);
+  const int64_t rounds = std::max<int64_t>(plan::CeilDivide(butterflies, most), kLeastHeld / radix);
+  layout.threads = static_cast<int>(plan::RoundUp(plan::CeilDivide(butterflies, rounds), kWarp));
+  const int64_t by_memory = shared_bytes / std::max<int64_t>(1, layout.cells * element_bytes);
+  layout.blocks_per_multiprocessor = static_cast<int>(std::max<int64_t>(
+      1, std::min<int64_t>({by_memory, kRegisterFile / (registers * layout.threads), 8})));
+}
+
+}  // namespace
+
+plan::FusionRules RulesFor(int64_t shared_bytes) {
+  // The last eighth is for padding.
+  return {.simple_transforms_only = true, .tile_bytes = shared_bytes / 8 * 7};
+}
+
+int TileLayout::WeightOf(int digit, DigitOrder order) const {
+  return Product(order == DigitOrder::kNatural
+                     ? plan::Radices(radices.begin() + digit + 1, radices.end())
+                     : plan::Radices(radices.begin(), radices.begin() + digit));
+}
+
+std::vector<int> TileLayout::CountingDigits(const TileStage& stage) const {
+  std::vector<int> digits;
+  for (int digit = 0; digit < std::ssize(radices); ++digit) {
+    if (digit != stage.digit) digits.push_back(digit);
+  }
+  if (stage.order == DigitOrder::kNatural) std::ranges::reverse(digits);
+  return digits;
+}
+
+TileLayout ChooseTileLayout(const plan::FusedTransform& transform, int64_t shared_bytes) {
+  const int64_t element_bytes =
+      plan::SizeOf(transform.formula.terms[transform.links[0].input].dtype);
+  const int largest = element_bytes > 8 ? kLargestRadix / 2 : kLargestRadix;
+  TileLayout layout = {.length = static_cast<int>(transform.domain[transform.axis]),
+                       .strided = transform.axis + 1 < std::ssize(transform.domain)};
+  layout.factors = transform.radices.empty() ? DftDigits(layout.length, largest)
+                                             : KroneckerDigits(transform.radices, largest);
+  for (const plan::Radices& digit : layout.factors) layout.radices.push_back(Product(digit));
+  layout.lines = ChooseLines(layout, element_bytes, RulesFor(shared_bytes).tile_bytes);
+  ChooseStages(transform, element_bytes, layout);
+  ChoosePitches(element_bytes, shared_bytes, layout);
+  ChooseThreads(element_bytes, shared_bytes, layout);
+  return layout;
+}
+
+}  // namespace phasor::cuda
