@@ -1,0 +1,3 @@
+add_library(phasor_bench_kernels STATIC)
+phasor_sources(phasor_bench_kernels)
+target_link_libraries(phasor_bench_kernels PUBLIC phasor_report PRIVATE phasor_ops phasor_backends)
