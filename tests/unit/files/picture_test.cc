@@ -69,17 +69,23 @@ TEST(PictureTest, RefusesEmptyAndOversizedArrays) {
               test::FailsWith(absl::StatusCode::kInvalidArgument, "too big"));
 }
 
-TEST_F(PngTest, HoldsThePicture) {
-  const std::vector<double> values = {0, 1, 2, 3, 4, 5};
-  ASSERT_THAT(WritePng(path_, {v1::FLOAT64, {2, 3}, BytesOf(values)}), test::IsOk());
+void ExpectPngHoldsPicture(const std::string& path, const ArrayView& array) {
+  ASSERT_THAT(WritePng(path, array), test::IsOk());
 
   png_image image = {.version = PNG_IMAGE_VERSION};
-  ASSERT_NE(png_image_begin_read_from_file(&image, path_.c_str()), 0);
-  EXPECT_EQ(image.width, 3);
+  ASSERT_NE(png_image_begin_read_from_file(&image, path.c_str()), 0);
+  EXPECT_EQ(image.width, array.shape.back());
   image.format = PNG_FORMAT_RGB;
   std::vector<Rgb> pixels(size_t{image.width} * image.height);
   ASSERT_NE(png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr), 0);
-  EXPECT_EQ(pixels, RealPixels(values));
+  EXPECT_EQ(pixels, Draw(array)->pixels);
+}
+
+TEST_F(PngTest, HoldsAPictureOfFewColoursOrOfMany) {
+  std::vector<double> values(2000);
+  for (size_t i = 0; i < values.size(); ++i) values[i] = std::sin(i * i);
+  ExpectPngHoldsPicture(path_, {v1::FLOAT64, {40, 50}, BytesOf(values)});
+  ExpectPngHoldsPicture(path_, {v1::COMPLEX128, {40, 25}, BytesOf(values)});
 }
 
 }  // namespace
