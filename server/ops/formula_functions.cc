@@ -187,6 +187,7 @@ constexpr auto kFormulaFunctions = std::to_array<FormulaFunction>({
     {{"conj", "conjugate"}, 1, Conjugate},
     {{"angle", "arg"}, 1, AngleOf},
     {{"complex"}, 2, InFloats<Op::kMakeComplex>, kUpToFloats},
+    {{"rect"}, 2, InFloats<Op::kRect>, kUpToFloats},
     {{"where"}, 3, Where},
     {{"minimum"}, 2, InArithmetic<Op::kMinimum>, kUpToFloats},
     {{"maximum"}, 2, InArithmetic<Op::kMaximum>, kUpToFloats},

@@ -48,6 +48,7 @@ namespace phasor::plan {
   X(Cast,          1, kAnything, kToAny,      1)    \
   X(SortKey,       1, kReals,    kToInt64,    3)    \
   X(MakeComplex,   2, kFloats,   kToComplex,  0)    \
+  X(Rect,          2, kFloats,   kToComplex, 30)    \
   X(Real,          1, kComplex,  kToReal,     0)    \
   X(Imag,          1, kComplex,  kToReal,     0)    \
   X(Conj,          1, kComplex,  kSame,       1)    \

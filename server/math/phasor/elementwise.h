@@ -38,6 +38,7 @@ PHASOR_HOST_DEVICE Int64 Abs(Int64 a) { return a < 0 ? Negate(a) : a; }
 
 // Complex numbers.
 template <typename T> PHASOR_HOST_DEVICE Complex<T> MakeComplex(T x, T y) { return {x, y}; }
+template <typename T> PHASOR_HOST_DEVICE Complex<T> Rect(T r, T angle) { return polar(r, angle); }
 template <typename T> PHASOR_HOST_DEVICE T PlainMultiply(T z, T w) { return PlainProduct(z, w); }
 template <typename T> PHASOR_HOST_DEVICE Complex<T> Scale(Complex<T> z, T x) { return z * x; }
 template <typename T> PHASOR_HOST_DEVICE Complex<T> DivideByReal(Complex<T> z, T x) { return z / x; }
