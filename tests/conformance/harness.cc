@@ -1,5 +1,6 @@
 #include "conformance/harness.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <iostream>
 #include <memory>
@@ -7,7 +8,9 @@
 #include <utility>
 
 #include "backends/open_device.h"
+#include "client/files/npy.h"
 #include "google/protobuf/text_format.h"
+#include "ops/dtype.h"
 #include "support/run_graphs.h"
 
 namespace phasor::test {
@@ -107,6 +110,21 @@ testing::AssertionResult IsClose(const absl::StatusOr<HostArray>& actual,
   return testing::AssertionFailure() << "relative error " << error << " in " << Describe(spec)
                                      << "\n  actual: " << testing::PrintToString(values)
                                      << "\nexpected: " << testing::PrintToString(expected);
+}
+
+testing::AssertionResult IsExactly(const absl::StatusOr<HostArray>& actual,
+                                   const plan::ArraySpec& spec, const WideVector& expected) {
+  const auto same = [](Wide a, Wide b) { return a == b || (a != a && b != b); };
+  if (actual.ok() && actual->spec == spec && std::ranges::equal(actual->values(), expected, same)) {
+    return testing::AssertionSuccess();
+  }
+  return IsClose(actual, spec, expected, /*tolerance=*/-1);
+}
+
+HostArray LoadNpy(const std::filesystem::path& path) {
+  const files::Array array = files::ReadNpy(path).value();
+  return {{ops::FromProto(array.dtype).value(), Shape(array.shape.begin(), array.shape.end())},
+          {reinterpret_cast<const char*>(array.bytes.data()), array.bytes.size()}};
 }
 
 std::optional<std::filesystem::path> FindCases(const std::string& name) {

@@ -63,8 +63,15 @@ testing::AssertionResult IsClose(const absl::StatusOr<HostArray>& actual,
                                  const plan::ArraySpec& spec, const WideVector& expected,
                                  std::optional<double> tolerance = std::nullopt);
 
+// The same with no tolerance, where a NaN equals a NaN.
+testing::AssertionResult IsExactly(const absl::StatusOr<HostArray>& actual,
+                                   const plan::ArraySpec& spec, const WideVector& expected);
+
 // The folder `name` of the reference cases, in $PHASOR_CASES or ../shared/cases, if it is there.
 std::optional<std::filesystem::path> FindCases(const std::string& name);
+
+// Reads a .npy file, which must be there.
+HostArray LoadNpy(const std::filesystem::path& path);
 
 }  // namespace phasor::test
 

@@ -1,0 +1,1 @@
+phasor_test(ops phasor_ops)
