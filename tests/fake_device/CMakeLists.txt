@@ -1,0 +1,7 @@
+if(NOT PHASOR_CPU)
+  return()
+endif()
+add_library(phasor_fake_device STATIC)
+phasor_sources(phasor_fake_device)
+target_include_directories(phasor_fake_device PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(phasor_fake_device PUBLIC phasor_device PRIVATE phasor_cpu)
