@@ -51,7 +51,7 @@ class FakeDevice final : public device::Device {
 
   int launches() const { return launches_; }
   int compilations() const { return compilations_; }
-  int64_t allocated_bytes() const { return allocated_bytes_; }  // Not counting pinned memory.
+  int64_t allocated_bytes() const { return allocated_bytes_; }    // Not counting pinned memory.
   int64_t registered_bytes() const { return registered_bytes_; }  // By Pin.
 
   const Properties& properties() const override { return properties_; }

@@ -39,9 +39,11 @@ class SchedulerTest : public testing::TestWithParam<bool> {
   // Keeps every stream busy until the launch gate opens. New keys never run on this thread.
   std::vector<TestTaskPtr> OccupyStreams() {
     std::vector<TestTaskPtr> tasks(scheduler().streams());
-    device_.launch_gate().Hold(scheduler().streams());
-    for (TestTaskPtr& task : tasks) task = Start(Scaling(account(), Ramp(next_length_++), 1));
-    device_.launch_gate().AwaitHeld();
+    for (TestTaskPtr& task : tasks) {
+      device_.launch_gate().Hold(1);
+      task = Start(Scaling(account(), Ramp(next_length_++), 1));
+      device_.launch_gate().AwaitHeld();
+    }
     return tasks;
   }
 

@@ -23,7 +23,8 @@ TestTaskPtr NewTask(Account& account, std::vector<double> values,
   // In two views, as the network delivers it.
   const absl::Span<const std::byte> bytes(reinterpret_cast<const std::byte*>(task->values.data()),
                                           task->values.size() * sizeof(double));
-  task->inputs.push_back({.bytes = {bytes.first(bytes.size() / 3), bytes.subspan(bytes.size() / 3)}});
+  task->inputs.push_back(
+      {.bytes = {bytes.first(bytes.size() / 3), bytes.subspan(bytes.size() / 3)}});
   return task;
 }
 
@@ -92,7 +93,8 @@ TestTaskPtr Lengthy(Account& account, int steps) {
 TestTaskPtr InRounds(Account& account, int64_t rows, int64_t rows_per_round) {
   return NewTask(account, {1}, [&](plan::Value one) {
     plan::Graph& graph = one.graph();
-    const plan::Value row = graph.SplitIntoRounds(rows, rows_per_round) + graph.Iota(rows_per_round);
+    const plan::Value row =
+        graph.SplitIntoRounds(rows, rows_per_round) + graph.Iota(rows_per_round);
     return plan::Cast(row, one.dtype()) * one;
   });
 }
