@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
 #include "grpcpp/create_channel.h"
@@ -51,6 +52,14 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> TlsCredentials(
   return grpc::SslCredentials(pem);
 }
 
+std::string FirstToken(const std::string& text) {
+  for (absl::string_view line : absl::StrSplit(text, '\n')) {
+    line = absl::StripAsciiWhitespace(line);
+    if (!line.empty() && line.front() != '#') return std::string(line);
+  }
+  return "";
+}
+
 // Empty if there is none. Errors never show the token.
 absl::StatusOr<std::string> TokenOf(const ClientOptions& options) {
   if (options.token.empty() && options.token_file.empty()) return "";
@@ -59,9 +68,9 @@ absl::StatusOr<std::string> TokenOf(const ClientOptions& options) {
   }
   std::string token = options.token;
   if (token.empty()) {
-    PHASOR_ASSIGN_OR_RETURN(token, ReadCredential("token_file", options.token_file));
-    absl::StripAsciiWhitespace(&token);
-    token = token.substr(0, token.find('\n'));
+    PHASOR_ASSIGN_OR_RETURN(const std::string text,
+                            ReadCredential("token_file", options.token_file));
+    token = FirstToken(text);
   }
   absl::StripAsciiWhitespace(&token);
   if (token.empty() || !std::ranges::all_of(token, absl::ascii_isgraph)) {

@@ -67,6 +67,9 @@ class StreamRpc : public Rpc {
   StreamRpc& operator=(const StreamRpc&) = delete;
   ~StreamRpc();
 
+  // False if there was no connection, so that the worker knows nothing of the stream.
+  bool started() const { return started_; }
+
   // These return false once the stream has ended, and Finish then says why.
   bool Write(const grpc::ByteBuffer& message);
   bool WriteLast(const grpc::ByteBuffer& message);

@@ -42,6 +42,13 @@ grpc::ByteBuffer OnlyCallOf(const Job& job, absl::Time deadline) {
   return wire::Encode(request, job.payloads);
 }
 
+absl::Status WhyUnanswered(const absl::Status& stream_status, Watch& watch) {
+  PHASOR_RETURN_IF_ERROR(watch.Check());
+  // A deadline here is that of our patience, and not the caller's.
+  if (!stream_status.ok() && !absl::IsDeadlineExceeded(stream_status)) return stream_status;
+  return absl::UnavailableError("the worker did not answer");
+}
+
 }  // namespace
 
 absl::StatusOr<Result> SendShared(Connection& connection, Route& route, const Job& job,
@@ -50,6 +57,7 @@ absl::StatusOr<Result> SendShared(Connection& connection, Route& route, const Jo
   // Until the call is written, only trouble may break the stream off, and not the caller.
   Watch patience({.timeout = kCancelGrace});
   StreamRpc rpc(route, 0, "Exchange", patience, absl::InfiniteFuture());
+  if (!rpc.started()) return WhyUnanswered(rpc.Finish(), watch);
   v1::ExchangeRequest plea;
   plea.add_cancel(kOnlyCall);
   grpc::ByteBuffer message;
@@ -59,11 +67,7 @@ absl::StatusOr<Result> SendShared(Connection& connection, Route& route, const Jo
   wire::Payloads payloads;
   if (!answered || !wire::Decode(message, response, payloads).ok() || response.answers().empty()) {
     for (Region* region : WrittenRegions(job)) region->Retire();
-    PHASOR_RETURN_IF_ERROR(watch.Check());
-    const absl::Status status = answered ? absl::OkStatus() : rpc.Finish();
-    return status.ok() || absl::IsDeadlineExceeded(status)
-               ? absl::UnavailableError("the worker did not answer")
-               : status;
+    return WhyUnanswered(answered ? absl::OkStatus() : rpc.Finish(), watch);
   }
   const v1::ExchangeResponse::Entry& answer = response.answers(0);
   if (answer.code() != 0) PHASOR_RETURN_IF_ERROR(watch.Check());

@@ -16,7 +16,7 @@ struct ClientOptions {
   // The name that the worker's certificate must bear; by default, the first address's host.
   std::string tls_server_name{};
 
-  // A bearer token, or a file whose first line is one.
+  // A bearer token, or a file with one on its first line that is neither blank nor a # comment.
   std::string token{};
   std::string token_file{};
   // Allows the token to leave this host without TLS.
