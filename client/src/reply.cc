@@ -10,12 +10,6 @@
 namespace phasor::sdk {
 namespace {
 
-Timing TimingOf(const v1::Timing& timing) {
-  const auto span = [](double us) { return absl::Nanoseconds(static_cast<int64_t>(us * 1e3)); };
-  return {span(timing.queue_us()), span(timing.copy_in_us()), span(timing.compute_us()),
-          span(timing.copy_out_us()), timing.batch_size()};
-}
-
 absl::StatusOr<Array> ReceiveOutput(Connection& connection, const Job& job, const Reply& reply,
                                     int index) {
   const v1::Array& output = reply.result.outputs(index);
@@ -37,6 +31,12 @@ absl::StatusOr<Array> ReceiveOutput(Connection& connection, const Job& job, cons
 }
 
 }  // namespace
+
+Timing TimingOf(const v1::Timing& timing) {
+  const auto span = [](double us) { return absl::Nanoseconds(static_cast<int64_t>(us * 1e3)); };
+  return {span(timing.queue_us()), span(timing.copy_in_us()), span(timing.compute_us()),
+          span(timing.copy_out_us()), timing.batch_size()};
+}
 
 absl::StatusOr<Array> PlaceFor(ArrayView layout, const Array* buffer, BufferCache& buffers) {
   return buffer != nullptr ? ArrayAccess::Fit(std::move(layout), *buffer)

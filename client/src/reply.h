@@ -21,6 +21,8 @@ struct Reply {
   absl::Span<const Array> streamed{};  // Outputs that arrived in chunks before it.
 };
 
+Timing TimingOf(const v1::Timing& timing);
+
 // Where an output belongs in this process: in `buffer` unless that is null, else in new memory.
 absl::StatusOr<Array> PlaceFor(ArrayView layout, const Array* buffer, BufferCache& buffers);
 

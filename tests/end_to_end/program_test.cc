@@ -25,7 +25,7 @@ TEST_F(ProgramTest, RunsAgainWithOtherInputsAndGivesSeveralOutputs) {
     x[place] = 7;
     ASSERT_OK_AND_ASSIGN(const Result result,
                          client_.Start(program, {top["indices"], top}, {{"x", x}}).Wait());
-    EXPECT_TRUE(Holds(result.output(0), {1}, {place}));
+    EXPECT_TRUE(Holds(result.output(0), {1}, {static_cast<double>(place)}));
     EXPECT_TRUE(Holds(result.output(1), {1}, {7}));
   }
 }

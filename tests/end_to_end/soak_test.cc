@@ -153,8 +153,9 @@ TEST(SoakTest, NoAnswerIsWrongNoCallHangsAndMemoryStaysLevel) {
   int new_sizes = 0;
   threads.emplace_back([&] {
     for (; running(); absl::SleepFor(absl::Milliseconds(20))) {
+      ++new_sizes;
       // Now and then, one that is large enough to move in chunks.
-      const Tone tone(++new_sizes % 16 == 0 ? kMiB / 2 : 1100 + new_sizes, new_sizes);
+      const Tone tone(new_sizes % 16 == 0 ? kMiB / 2 : 1100 + new_sizes, new_sizes);
       ASSERT_TRUE(tone.IsSpectrum(soaked.client.Run(Fft{}, tone.samples())));
     }
   });

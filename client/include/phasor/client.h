@@ -11,6 +11,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "absl/types/span.h"
 #include "phasor/array.h"
 #include "phasor/call.h"
 #include "phasor/input.h"
@@ -49,19 +50,25 @@ class Client {
                              CallOptions options = {}) const;
 
   template <ElementRange R>
-  absl::StatusOr<Result> Run(const Operation& operation, const R& values, Shape shape,
-                             CallOptions options = {}) const {
-    return Run(operation, ArrayView(values, std::move(shape)), std::move(options));
+  absl::StatusOr<Result> Run(const Operation& operation, const R& values,
+                             absl::Span<const int64_t> shape, CallOptions options = {}) const {
+    return Run(operation, ArrayView(values, Shape(shape.begin(), shape.end())), std::move(options));
   }
 
   // Runs a program as one call. Without `outputs`, returns those that its JSON lists, or else
   // those of its last step. `inputs` have names, to which Program::Named and JSON steps refer.
-  absl::StatusOr<Result> Run(const Program& program, const Values& outputs = {}, Inputs inputs = {},
-                             CallOptions options = {}) const;
+  absl::StatusOr<Result> Run(const Program& program, const Values& outputs, Inputs inputs,
+                             CallOptions options) const;
 
-  absl::StatusOr<Result> Run(const Program& program, const Values& outputs,
-                             CallOptions options) const {
+  absl::StatusOr<Result> Run(const Program& program, const Values& outputs = {},
+                             CallOptions options = {}) const {
     return Run(program, outputs, Inputs(), std::move(options));
+  }
+
+  // A template so that it loses a tie: g++ 12 thinks that `{.into = {buffer}}` could be Inputs.
+  template <typename = void>
+  absl::StatusOr<Result> Run(const Program& program, const Values& outputs, Inputs inputs) const {
+    return Run(program, outputs, std::move(inputs), CallOptions());
   }
 
   // Like Run, but copies borrowed inputs and returns at once. Small calls share messages, so this
@@ -69,16 +76,22 @@ class Client {
   Call Start(const Operation& operation, Inputs inputs = {}, CallOptions options = {}) const;
 
   template <ElementRange R>
-  Call Start(const Operation& operation, const R& values, Shape shape,
+  Call Start(const Operation& operation, const R& values, absl::Span<const int64_t> shape,
              CallOptions options = {}) const {
-    return Start(operation, ArrayView(values, std::move(shape)), std::move(options));
+    return Start(operation, ArrayView(values, Shape(shape.begin(), shape.end())),
+                 std::move(options));
   }
 
-  Call Start(const Program& program, const Values& outputs = {}, Inputs inputs = {},
-             CallOptions options = {}) const;
+  Call Start(const Program& program, const Values& outputs, Inputs inputs,
+             CallOptions options) const;
 
-  Call Start(const Program& program, const Values& outputs, CallOptions options) const {
+  Call Start(const Program& program, const Values& outputs = {}, CallOptions options = {}) const {
     return Start(program, outputs, Inputs(), std::move(options));
+  }
+
+  template <typename = void>
+  Call Start(const Program& program, const Values& outputs, Inputs inputs) const {
+    return Start(program, outputs, std::move(inputs), CallOptions());
   }
 
   // Makes a resident array, which stays on the worker until its last copy is dropped. Blocks. One
@@ -86,9 +99,9 @@ class Client {
   absl::StatusOr<Array> Upload(const Input& input, const CallOptions& options = {}) const;
 
   template <ElementRange R>
-  absl::StatusOr<Array> Upload(const R& values, Shape shape,
+  absl::StatusOr<Array> Upload(const R& values, absl::Span<const int64_t> shape,
                                const CallOptions& options = {}) const {
-    return Upload(ArrayView(values, std::move(shape)), options);
+    return Upload(ArrayView(values, Shape(shape.begin(), shape.end())), options);
   }
 
   // Fetches a resident array into new memory, or into the buffer in `options.into`. Blocks.
