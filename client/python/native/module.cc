@@ -1,0 +1,24 @@
+#include "bindings.h"
+
+namespace phasor::python {
+
+void Raise(const absl::Status& status) {
+  const nb::bytes message(status.message().data(), status.message().size());
+  const nb::object error =
+      nb::module_::import_("phasor._errors")
+          .attr("from_status")(absl::StatusCodeToString(status.code()), message);
+  PyErr_SetObject(error.type().ptr(), error.ptr());
+  throw nb::python_error();
+}
+
+}  // namespace phasor::python
+
+NB_MODULE(_core, module) {  // NOLINT
+  // Objects that daemon threads hold at exit are no fault of the user's.
+  nanobind::set_leak_warnings(false);
+  module.attr("version") = PHASOR_PYTHON_VERSION;
+  phasor::python::BindArrays(module);
+  phasor::python::BindOperations(module);
+  phasor::python::BindPrograms(module);
+  phasor::python::BindClient(module);
+}
