@@ -28,7 +28,9 @@ def test_any_layout_makes_the_round_trip(client, z, rearrange):
     assert_array_equal(client.upload(a).download(), np.asarray(a, complex), strict=True)
 
 
-@pytest.mark.parametrize("dtype", ["?", "i1", "u1", "i2", ">u2", "i4", "u4", "i8", "u8", "q", "f2", ">f4", "f8", "c8"])
+@pytest.mark.parametrize(
+    "dtype", ["?", "i1", "u1", "i2", ">u2", "i4", "u4", "i8", "u8", "q", "f2", ">f4", "f8", "c8"]
+)
 def test_every_dtype_is_widened_without_loss(client, dtype):
     limit = min(np.iinfo(dtype).max, 2**63 - 1) if np.dtype(dtype).kind in "iu" else 0.1
     a = np.array([0, limit], dtype)
