@@ -4,7 +4,8 @@ function(phasor_sources target)
   file(GLOB sources CONFIGURE_DEPENDS ${pattern})
   target_sources(${target} PRIVATE ${sources})
   target_compile_options(${target} PRIVATE
-    $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wno-missing-field-initializers -Wno-sign-compare>)
+    $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wno-missing-field-initializers -Wno-sign-compare
+                              -Wno-maybe-uninitialized>)
 endfunction()
 
 # phasor_layer(NAME DEPENDENCY...) makes the current folder of server/ the library phasor_NAME.
