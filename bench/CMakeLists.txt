@@ -7,6 +7,7 @@ target_link_libraries(phasor_report PUBLIC phasor_base CLI11::CLI11 nlohmann_jso
 
 add_subdirectory(accuracy)
 add_subdirectory(kernels)
+add_subdirectory(serving)
 
 add_executable(phasor-bench main.cc)
-target_link_libraries(phasor-bench PRIVATE phasor_bench_kernels)
+target_link_libraries(phasor-bench PRIVATE phasor_bench_kernels phasor_bench_serving)

@@ -2,6 +2,7 @@
 
 #include "bench/kernels/command.h"
 #include "bench/report.h"
+#include "bench/serving/commands.h"
 
 namespace phasor::bench {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 void AddKernelsCommand(CLI::App& app, KernelOptions& options, Report& report) {
   CLI::App* command = app.add_subcommand("kernels", "Time plans on resident data (the default)");
   command->add_option("--backend", options.backend)->check(CLI::IsMember({"auto", "cuda", "cpu"}));
-  command->add_option("--cases", options.cases, "JSON from bench/sweep.py")
+  command->add_option("--cases", options.cases, "JSON from bench/sweep")
       ->check(CLI::ExistingFile);
   command->add_option("--peers", options.peers, "A peers' script's output")
       ->check(CLI::ExistingFile);
@@ -29,6 +30,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   app.fallthrough();
   app.require_subcommand(0, 1);
   phasor::bench::AddKernelsCommand(app, kernel_options, report);
+  phasor::bench::AddServingCommands(app, report);
   CLI11_PARSE(app, argc, argv);
   if (app.get_subcommands().empty()) phasor::bench::TimeKernels(kernel_options, report);
   return report.Finish();

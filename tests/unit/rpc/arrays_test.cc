@@ -150,15 +150,12 @@ class RegionTest : public ServerTest {
     EXPECT_EQ(connect(fetched.connection.get(), reinterpret_cast<sockaddr*>(&address), length), 0);
     EXPECT_EQ(send(fetched.connection.get(), ticket.data(), ticket.size(), 0), ticket.size());
 
-    struct {
-      cmsghdr header;
-      int file;
-    } control = {};
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control = {};
     char byte = 0;
     iovec data = {&byte, 1};
-    msghdr message = {nullptr, 0, &data, 1, &control, sizeof(control)};
+    msghdr message = {nullptr, 0, &data, 1, control.data(), control.size()};
     if (recvmsg(fetched.connection.get(), &message, 0) == 1) {
-      fetched.file = FileDescriptor(control.file);
+      fetched.file = FileDescriptor(*reinterpret_cast<int*>(CMSG_DATA(CMSG_FIRSTHDR(&message))));
     }
     return fetched;
   }
