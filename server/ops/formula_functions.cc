@@ -79,7 +79,7 @@ Value PowerByProducts(Value base, int exponent) {  // NOLINT(misc-no-recursion)
 
 Value Raised(Arguments x) {
   constexpr double kMostFactors = 8;
-  const DType dtype = x[1].negative ? InexactType(x) : ArithmeticType(x);
+  const DType dtype = x[1].integer.value_or(0) < 0 ? InexactType(x) : ArithmeticType(x);
   const Value base = plan::Cast(x[0].value, dtype);
   plan::Graph& graph = base.graph();
   if (const std::optional<double> n = x[1].literal) {
@@ -229,7 +229,7 @@ absl::StatusOr<const FormulaFunction*> FindFunction(std::string_view name, size_
     namesake = &function;
   }
   if (namesake == nullptr) {
-    return Invalid("unknown function %s; use an elementwise one of NumPy's, such as exp or where",
+    return Invalid("unknown function %s; use one that the manual lists, such as exp or where",
                    Quote(name));
   }
   return Invalid("%s takes %d argument%s, not %d", name, namesake->arity,
@@ -246,6 +246,30 @@ absl::Status CheckArgument(std::string_view name, DType widest, DType dtype) {
                  name == "^" ? "write ** for a power" : "put any comparison in brackets");
 }
 
+// What Python's unbounded integers give, if the arguments are known and the operator can outgrow
+// them. A long double holds every int64.
+std::optional<long double> UnboundedResult(std::string_view name, Arguments x) {
+  if (!std::ranges::all_of(x, [](const Subformula& a) { return a.integer.has_value(); })) {
+    return std::nullopt;
+  }
+  const long double a = x.size() == 1 ? 0 : *x.front().integer;
+  const long double b = *x.back().integer;
+  if (name == "+") return a + b;
+  if (name == "-") return a - b;
+  if (name == "*") return a * b;
+  if (name == "**") return std::round(std::pow(a, b));
+  if (name == "<<" && b >= 0) return std::ldexp(a, static_cast<int>(std::min(b, 64.0L)));
+  return std::nullopt;
+}
+
+// Arrays wrap round as NumPy's do, but nobody who writes 6.02 * 10**23 means that.
+absl::StatusOr<std::optional<int64_t>> KnownInteger(std::string_view name, Arguments arguments) {
+  const std::optional<long double> value = UnboundedResult(name, arguments);
+  if (!value) return std::nullopt;
+  if (*value >= -0x1p63L && *value < 0x1p63L) return static_cast<int64_t>(*value);
+  return Invalid("%s overflows int64; compute with floats, as in 10.0**23", Quote(name));
+}
+
 }  // namespace
 
 absl::StatusOr<Subformula> CallFunction(std::string_view name, Arguments arguments) {
@@ -260,7 +284,9 @@ absl::StatusOr<Subformula> CallFunction(std::string_view name, Arguments argumen
                        std::ranges::all_of(arguments, &Subformula::weak)};
   if (name == "-" && arguments.size() == 1 && arguments[0].literal) {
     result.literal = -*arguments[0].literal;
-    result.negative = *result.literal < 0;
+  }
+  if (result.dtype() == DType::kInt64) {
+    PHASOR_ASSIGN_OR_RETURN(result.integer, KnownInteger(function->names[0], arguments));
   }
   return result;
 }

@@ -16,7 +16,7 @@ Subformula LiteralNumber(plan::Graph& graph, const Number& number) {
             return Subformula{plan::Cast(graph.Integer(flag ? 1 : 0), DType::kBool), true};
           },
           [&](int64_t n) {
-            return Subformula{graph.Integer(n), true, static_cast<double>(n)};
+            return Subformula{graph.Integer(n), true, static_cast<double>(n), n};
           },
           [&](double x) {
             return Subformula{graph.Constant(x, DType::kFloat64), true, x};
@@ -29,7 +29,7 @@ Subformula LiteralNumber(plan::Graph& graph, const Number& number) {
 
 Subformula NamedNumber(plan::Graph& graph, const Number& number) {
   if (const auto* n = std::get_if<int64_t>(&number)) {
-    return {.value = graph.IntegerParameter(*n), .weak = true, .negative = *n < 0};
+    return {.value = graph.IntegerParameter(*n), .weak = true, .integer = *n};
   }
   if (const auto* z = std::get_if<std::complex<double>>(&number)) {
     const plan::Value real = graph.Parameter(z->real());

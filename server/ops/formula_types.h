@@ -21,8 +21,8 @@ struct Subformula {
   // Set for a real number that the formula spells out, and so is part of the plan.
   std::optional<double> literal;
 
-  // Known to be a negative integer before anything runs.
-  bool negative = false;
+  // Set for a weak integer that is known before anything runs. It may differ within a batch.
+  std::optional<int64_t> integer;
 
   plan::DType dtype() const { return value.dtype(); }
 };

@@ -80,6 +80,25 @@ TEST(FormulaTest, AMistakeIsReportedAtItsColumn) {
   }
 }
 
+TEST(FormulaTest, PlainIntegersNeverWrapRound) {
+  for (const char* formula :
+       {"6.02 * 10**23", "pow(2, 63)", "k**64", "x / (1 << 64)", "2**62 + 2**62", "-(k**63)",
+        "-2**62 - 2**62 - 1", "10**10 * 10**10", "3**(2**62)"}) {
+    EXPECT_THAT(LowerFormula(formula), FailsWith(kBadFormula, "overflows int64")) << formula;
+  }
+  for (const char* formula : {"6.02 * 10.0**23", "k**63", "-1 << 63", "2**62 - 1 + 2**62", "3**39",
+                              "1**(2**62)", "0 << 99", "n**99"}) {
+    EXPECT_THAT(LowerFormula(formula), IsOk()) << formula;
+  }
+}
+
+TEST(FormulaTest, APowerThatIsKnownToBeNegativeIsAFloat) {
+  for (const char* formula : {"n**-2", "n**k", "2**(k + 1)", "2**-(-k)", "2**(1 - 2)"}) {
+    EXPECT_EQ(LowerFormula(formula).value().OutputSpec(0).dtype, plan::DType::kFloat64) << formula;
+  }
+  EXPECT_EQ(LowerFormula("2**-k").value().OutputSpec(0).dtype, plan::DType::kInt64);
+}
+
 TEST(FormulaTest, LengthAndDepthAreLimited) {
   const auto nested = [](int depth) {
     return std::string(depth, '(') + "x" + std::string(depth, ')');
