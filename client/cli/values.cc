@@ -29,6 +29,12 @@ std::optional<Scalar> ParseComplex(const std::string& text) {
   return std::complex<double>(real, has_sign && text[sign] == '-' ? -imag : imag);
 }
 
+std::optional<bool> ParseBool(std::string_view text) {
+  const std::string word = absl::AsciiStrToLower(Trimmed(text));
+  if (word != "true" && word != "false") return std::nullopt;
+  return word == "true";
+}
+
 // Collects the numbers of a list in order, and its shape from its brackets.
 class ListReader {
  public:
@@ -44,6 +50,7 @@ class ListReader {
 
   const std::vector<int64_t>& shape() const { return shape_; }
   const std::vector<Scalar>& numbers() const { return numbers_; }
+  bool all_bools() const { return all_bools_; }
 
  private:
   static constexpr size_t kDeepest = 32;
@@ -78,6 +85,7 @@ class ListReader {
                        "; write numbers such as 3, -0.5 or 1+2j, with commas between them"));
     }
     numbers_.push_back(*number);
+    all_bools_ = all_bools_ && ParseBool(word).has_value();
     rest_.remove_prefix(word.size());
     return absl::OkStatus();
   }
@@ -102,9 +110,10 @@ class ListReader {
   std::string_view rest_;
   std::vector<int64_t> shape_;
   std::vector<Scalar> numbers_;
+  bool all_bools_ = true;
 };
 
-// Requires that T is the widest type among the list's numbers.
+// Requires that T holds each of the list's numbers.
 template <typename T>
 Array Pack(const ListReader& list) {
   std::vector<T> elements;
@@ -120,7 +129,7 @@ Array Pack(const ListReader& list) {
 std::optional<Scalar> ParseNumber(std::string_view text) {
   std::string word = absl::AsciiStrToLower(Trimmed(text));
   if (word.starts_with('(') && word.ends_with(')')) word = word.substr(1, word.size() - 2);
-  if (word == "true" || word == "false") return int64_t{word == "true"};
+  if (const std::optional<bool> flag = ParseBool(word)) return int64_t{*flag};
   if (int64_t integer = 0; absl::SimpleAtoi(word, &integer)) return integer;
   if (double real = 0; absl::SimpleAtod(word, &real)) return real;
   if (!word.ends_with('j') && !word.ends_with('i')) return std::nullopt;
@@ -131,6 +140,10 @@ std::optional<Scalar> ParseNumber(std::string_view text) {
 absl::StatusOr<Array> ParseValues(std::string_view text) {
   ListReader list(text);
   PHASOR_RETURN_IF_ERROR(list.Read());
+  if (list.all_bools()) {
+    const Array bytes = Pack<uint8_t>(list);
+    return Array::CopyOf({DType::kBool, bytes.shape(), bytes.data(), bytes.size_bytes()});
+  }
   const Scalar& widest = *std::ranges::max_element(list.numbers(), {}, &Scalar::index);
   return std::visit([&list]<typename T>(T) { return Pack<T>(list); }, widest);
 }

@@ -15,8 +15,8 @@ namespace phasor::cli {
 // true and false are 1 and 0.
 std::optional<Scalar> ParseNumber(std::string_view text);
 
-// Reads a list such as `0,1,2` or `[[1,2j],[3,4]]` into the first of int64, float64 and complex128
-// that holds all of it. INVALID_ARGUMENT shows the part that is wrong.
+// Reads a list such as `0,1,2` or `[[1,2j],[3,4]]` into the first of bool, int64, float64 and
+// complex128 that holds all of it. INVALID_ARGUMENT shows the part that is wrong.
 absl::StatusOr<Array> ParseValues(std::string_view text);
 
 }  // namespace phasor::cli

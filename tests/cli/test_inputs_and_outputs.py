@@ -12,6 +12,8 @@ from numpy.testing import assert_allclose, assert_array_equal
         ("-1,+2, 9007199254740993", [-1, 2, 9007199254740993]),
         ("[1, -2.5e-3, inf, nan]", [1, -2.5e-3, np.inf, np.nan]),
         ("1, -j, 2i, (1e-3-2E+2j), 3 + 4j", [1, -1j, 2j, 1e-3 - 200j, 3 + 4j]),
+        ("true, False", [True, False]),
+        ("true, 2", [1, 2]),
         ("[[1, 2, 3]]", [[1, 2, 3]]),
         ("[1,2],[3,4]", [[1, 2], [3, 4]]),
     ],
