@@ -1,9 +1,6 @@
-"""The examples, and the snippets in docs/python.md."""
+"""The examples, and the manual's Python snippets."""
 
-import json
 import re
-import shutil
-import subprocess
 from pathlib import Path
 
 import matplotlib.image
@@ -13,14 +10,13 @@ ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "client/python/examples"
 
 
-def snippets(language):
-    return re.findall(
-        f"```{language}\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.DOTALL
-    )
+def snippets(page):
+    text = (ROOT / f"docs/{page}.md").read_text("utf-8")
+    return "".join(re.findall("```python\n(.*?)```", text, re.DOTALL))
 
 
 def test_the_snippets_run(run_python):
-    assert "[ 1.+0.j" in run_python("-c", "".join(snippets("python"))).stdout
+    assert "[ 1.+0.j" in run_python("-c", snippets("python")).stdout
 
 
 def test_sbox(run_python):
@@ -32,7 +28,9 @@ def test_stem(run_python, tmp_path):
     assert matplotlib.image.imread(tmp_path / "stem.png").shape[:2] == (400, 900)
 
 
-def test_stock_grpc(run_python, tmp_path):
+@pytest.fixture
+def stubs(run_python, tmp_path):
+    """A folder of generated stubs, to import in place of the package."""
     protos = (ROOT / "proto/phasor/v1").glob("*.proto")
     run_python(
         "-m",
@@ -42,13 +40,13 @@ def test_stock_grpc(run_python, tmp_path):
         "--grpc_python_out=.",
         *protos,
     )
-    printed = run_python(EXAMPLES / "stock_grpc.py", path=tmp_path).stdout
+    return tmp_path
+
+
+def test_stock_grpc(run_python, stubs):
+    printed = run_python(EXAMPLES / "stock_grpc.py", path=stubs).stdout
     assert [complex(word) for word in printed.strip("[]\n").split()] == [1, -1j, -1, 1j]
 
 
-@pytest.mark.skipif(not shutil.which("grpcurl"), reason="grpcurl is not installed")
-def test_grpcurl(worker):
-    (command,) = (snippet for snippet in snippets("sh") if snippet.startswith("grpcurl"))
-    reply = subprocess.check_output(["bash", "-c", command.replace("127.0.0.1:50051", worker)])
-    numbers = json.loads(reply)["outputs"][0]["numbers"]
-    assert numbers == {"real": [1, 0, -1, 0], "imag": [0, -1, 0, 1]}
+def test_the_protocol_snippets_run(run_python, stubs, worker):
+    run_python("-c", snippets("protocol").replace("127.0.0.1:50051", worker), path=stubs)
