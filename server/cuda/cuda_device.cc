@@ -77,8 +77,8 @@ class CudaDevice final : public device::Device {
                           [pages](std::byte*) { cudaHostUnregister(pages); });
   }
 
-  absl::StatusOr<std::unique_ptr<device::Stream>> CreateStream() override {
-    return CreateCudaStream(properties_.work_per_ms);
+  absl::StatusOr<std::unique_ptr<device::Stream>> CreateStream(device::Priority priority) override {
+    return CreateCudaStream(priority, properties_.work_per_ms);
   }
 
   absl::StatusOr<std::unique_ptr<device::Executable>> Compile(

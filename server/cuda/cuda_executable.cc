@@ -23,7 +23,10 @@ class CudaExecutable::Builder {
   }
 
   absl::Status Add(const plan::FusedTransform& transform) {
-    AddCall(GenerateTransform(transform, self_.plan(), toolchain_.shared_bytes));
+    KernelCall call = GenerateTransform(transform, self_.plan(), toolchain_.shared_bytes);
+    // Each pass starts where the one before ended, on data that is still in cache.
+    call.arguments.backwards = self_.steps_.size() % 2 == 0;
+    AddCall(std::move(call));
     return absl::OkStatus();
   }
 

@@ -11,10 +11,11 @@ namespace {
 
 class CudaStream final : public device::Stream {
  public:
-  explicit CudaStream(int64_t work_per_ms) : most_spin_work_(3 * work_per_ms) {}
+  explicit CudaStream(int64_t work_per_ms) : most_spin_work_(25 * work_per_ms) {}
 
-  absl::Status Open() {
-    PHASOR_ASSIGN_OR_RETURN(stream_, CreateOwnedStream());
+  absl::Status Open(device::Priority priority) {
+    PHASOR_ASSIGN_OR_RETURN(stream_,
+                            CreateOwnedStream(priority == device::Priority::kUrgent ? -1 : 0));
     PHASOR_ASSIGN_OR_RETURN(end_, Own<OwnedEvent>(cudaEventCreateWithFlags,
                                                   cudaEventBlockingSync | cudaEventDisableTiming));
     for (OwnedEvent& mark : marks_) {
@@ -57,7 +58,7 @@ class CudaStream final : public device::Stream {
     return milliseconds * 1e-3;
   }
 
-  // Waking from sleep takes tens of microseconds, which only long work can afford.
+  // Waking from sleep takes up to 0.3 ms in a virtual machine, which only long work can afford.
   absl::Status Wait() override {
     if (std::exchange(queued_work_, 0) <= most_spin_work_) {
       return ToStatus(cudaStreamSynchronize(stream_.get()));
@@ -76,9 +77,10 @@ class CudaStream final : public device::Stream {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<device::Stream>> CreateCudaStream(int64_t work_per_ms) {
+absl::StatusOr<std::unique_ptr<device::Stream>> CreateCudaStream(device::Priority priority,
+                                                                 int64_t work_per_ms) {
   auto stream = std::make_unique<CudaStream>(work_per_ms);
-  PHASOR_RETURN_IF_ERROR(stream->Open());
+  PHASOR_RETURN_IF_ERROR(stream->Open(priority));
   return stream;
 }
 

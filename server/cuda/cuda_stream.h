@@ -9,7 +9,8 @@
 namespace phasor::cuda {
 
 // A stream for CudaExecutables, on a GPU that does `work_per_ms` of plan::Step::work.
-absl::StatusOr<std::unique_ptr<device::Stream>> CreateCudaStream(int64_t work_per_ms);
+absl::StatusOr<std::unique_ptr<device::Stream>> CreateCudaStream(device::Priority priority,
+                                                                 int64_t work_per_ms);
 
 }  // namespace phasor::cuda
 

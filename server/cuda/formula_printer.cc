@@ -23,6 +23,7 @@ using plan::Term;
 
 // Leaves room for the points that a last block or loop steps past the end.
 constexpr int64_t kMostNarrow = std::numeric_limits<int32_t>::max() - (1 << 26);
+constexpr int kWidestAccess = 16;  // In bytes.
 
 std::string Name(int id) { return StrCat("t", id); }
 
@@ -210,15 +211,42 @@ void FormulaPrinter::AddValue(const std::string& name, int term, const char* car
             Statements({term}), "    return ", Name(term), ";\n  }\n");
 }
 
+// Whether two stores always fill an aligned pair of elements. The compiler would not join them.
+bool FormulaPrinter::AreNeighbours(const plan::Store& first, const plan::Store& second) const {
+  const Term& a = formula_.terms[first.offset];
+  const Term& b = formula_.terms[second.offset];
+  const auto is_even = [](int64_t number) { return number % 2 == 0; };
+  return first.operand == second.operand && IsAligned(first.operand) &&
+         2 * SizeOf(formula_.operands[first.operand].dtype) <= kWidestAccess &&
+         first.guard == plan::kNoTerm && second.guard == plan::kNoTerm &&
+         a.kind == Term::Kind::kLinear && b.kind == a.kind && a.args == b.args &&
+         a.coefficients == b.coefficients && std::ranges::all_of(a.coefficients, is_even) &&
+         is_even(a.constant.integer) && b.constant.integer == a.constant.integer + 1;
+}
+
 void FormulaPrinter::AddStore(const char* carried) {
   StrAppend(&methods_, Signature("void", "Store", carried), Statements(TermsStored(formula_)));
-  for (const plan::Store& store : formula_.stores) {
+  const std::vector<plan::Store>& stores = formula_.stores;
+  for (size_t i = 0; i < stores.size(); ++i) {
+    const plan::Store& store = stores[i];
+    const std::string place = StrFormat("p%d[%s]", store.operand, Name(store.offset));
+    if (i + 1 < stores.size() && AreNeighbours(store, stores[i + 1])) {
+      StrAppendFormat(&methods_, "    (kernel::Neighbours<%s>&)%s = {%s, %s};\n",
+                      StoredTypeName(formula_.operands[store.operand].dtype), place,
+                      Name(store.value), Name(stores[++i].value));
+      continue;
+    }
     const std::string guard =
         store.guard == plan::kNoTerm ? "" : StrCat("if (", Name(store.guard), ") ");
-    StrAppendFormat(&methods_, "    %sp%d[%s] = %s;\n", guard, store.operand, Name(store.offset),
-                    Name(store.value));
+    StrAppendFormat(&methods_, "    %s%s = %s;\n", guard, place, Name(store.value));
   }
   methods_ += "  }\n";
+}
+
+bool FormulaPrinter::IsAligned(int slot) const {
+  const plan::Operand& operand = formula_.operands[slot];
+  const int64_t start = operand.start * SizeOf(operand.dtype);
+  return (plan_.buffers[operand.buffer].bytes | start) % kWidestAccess == 0;
 }
 
 bool FormulaPrinter::IsWritten(int slot) const {
@@ -230,20 +258,14 @@ bool FormulaPrinter::IsWritten(int slot) const {
          });
 }
 
-// Stating the alignment lets the compiler join a thread's neighbouring accesses into wide ones.
+// Stating the alignment lets the compiler join a thread's neighbouring loads into wide ones.
 std::string FormulaPrinter::TaskPointer(int slot, const std::string& type) const {
-  constexpr int kWidest = 16;
   std::string pointer = StrFormat("(const char*)p%1$d + blockIdx.y * stride%1$d", slot);
-  const auto accesses = std::ranges::count(formula_.stores, slot, &plan::Store::operand) +
-                        std::ranges::count_if(formula_.terms, [&](const Term& term) {
-                          return term.kind == Term::Kind::kLoad && term.slot == slot;
-                        });
-  if (accesses > 1) {
-    const plan::Operand& operand = formula_.operands[slot];
-    if ((plan_.buffers[operand.buffer].bytes | operand.start * SizeOf(operand.dtype)) % kWidest ==
-        0) {
-      pointer = StrFormat("__builtin_assume_aligned(%s, %d)", pointer, kWidest);
-    }
+  const auto loads = std::ranges::count_if(formula_.terms, [&](const Term& term) {
+    return term.kind == Term::Kind::kLoad && term.slot == slot;
+  });
+  if (loads > 1 && IsAligned(slot)) {
+    pointer = StrFormat("__builtin_assume_aligned(%s, %d)", pointer, kWidestAccess);
   }
   return StrFormat("(%s)(%s)", type, pointer);
 }

@@ -56,6 +56,8 @@ class FormulaPrinter {
   std::string Statements(const std::vector<int>& results) const;
   std::string Signature(const std::string& result, const std::string& name,
                         const char* carried) const;
+  bool AreNeighbours(const plan::Store& first, const plan::Store& second) const;
+  bool IsAligned(int slot) const;
   bool IsWritten(int slot) const;
   std::string TaskPointer(int slot, const std::string& type) const;
 

@@ -30,6 +30,9 @@ int ThreadsFor(int64_t count) {
 }
 
 WalkShape ChooseWalk(int64_t kept, int64_t reduced, bool along_reduced, int unroll) {
+  constexpr int kFewEnoughForOneLane = 8;
+  if (reduced <= kFewEnoughForOneLane && unroll >= 4)
+    return {1, along_reduced, static_cast<int>(reduced)};
   // A lane should have a few rounds of loads, unless that would leave much of the GPU idle.
   const int64_t per_lane = kept >= kWantedBlocks && reduced >= 64 * unroll ? 2 * unroll : unroll;
   int lanes = ThreadsFor(plan::CeilDivide(reduced, per_lane));

@@ -43,11 +43,11 @@ class StagePrinter {
   }
 
  private:
-  // As many butterflies at once as the registers of the largest one would hold.
+  // As many butterflies at once as a thread may hold.
   int Group() const {
     const int64_t rounds =
         plan::CeilDivide(layout_.lines * layout_.length / radix_, layout_.threads);
-    const int room = std::max(*std::ranges::max_element(layout_.radices), 16);
+    const int room = layout_.held;
     return stage_.is_costly ? 1 : static_cast<int>(std::min<int64_t>({rounds, room / radix_, 8}));
   }
 
@@ -76,7 +76,8 @@ class StagePrinter {
     const std::string place = absl::StrCat(
         "b.line, ", Span([&](int digit) { return layout_.WeightOf(digit, stage_.order); }), "[j]");
     if (link == std::ssize(transform_.links)) {
-      return absl::StrFormat("    b.Drain([&](int j, auto x) { formula.Store(%s, x); });\n", place);
+      return absl::StrFormat(
+          "    if (b.live) b.Drain([&](int j, auto x) { formula.Store(%s, x); });\n", place);
     }
     return absl::StrFormat("    b.Fill([&](int j) { return formula.Link%d(%s%s); });\n", link,
                            place, link == 0 ? "" : ", b.Get(j)");

@@ -35,9 +35,10 @@ absl::StatusOr<Owner> Own(Create create, Arguments... arguments) {
   return Owner(handle);
 }
 
-// Non-blocking, so a library's stray use of the default stream cannot stall our batches.
-inline absl::StatusOr<OwnedStream> CreateOwnedStream() {
-  return Own<OwnedStream>(cudaStreamCreateWithFlags, cudaStreamNonBlocking);
+// Non-blocking, so a library's stray use of the default stream cannot stall our batches. A lower
+// `priority` goes first.
+inline absl::StatusOr<OwnedStream> CreateOwnedStream(int priority = 0) {
+  return Own<OwnedStream>(cudaStreamCreateWithPriority, cudaStreamNonBlocking, priority);
 }
 
 }  // namespace phasor::cuda

@@ -16,16 +16,20 @@ using Action = TileStage::Action;
 constexpr int kWarp = 32;
 constexpr int kRegisterFile = 65536;
 
-// Tuning, from `phasor-bench kernels --steps 4` on an H100.
-constexpr int kLargestRadix = 32;       // For single precision; half of it for double.
-constexpr int kUsualTileBytes = 32768;  // Several blocks then share a multiprocessor.
-constexpr int kLargeTileBytes = 65536;  // A strided tile grows to this to keep its width.
-constexpr int kUsualWidthBytes = 128;   // Of a strided tile.
-constexpr int kLeastWidthBytes = 32;
+// Tuning, from the multislice and FFT cases of `phasor-bench kernels` on an H100 and an H200.
+constexpr int kLargestRadix = 32;
+constexpr int kLargestDoubleRadix = 24;
+constexpr int kContiguousTileBytes = 16384;  // Many blocks then share a multiprocessor.
+constexpr int kStridedTileBytes = 32768;
+constexpr int kLargeTileBytes = 65536;  // A strided tile grows to this to keep its usual width.
+constexpr int kUsualWidthBytes = 128;
+constexpr int kLeastWidthBytes = 64;
 constexpr int kLeastRunBytes = 64;  // Shorter runs of memory are staged through the tile.
 constexpr int kMostThreads = 512;
-constexpr int kLeastHeld = 16;  // Elements for each thread.
-constexpr int kAddressRegisters = 16;
+constexpr int kLeastHeldBytes = 128;  // By each thread.
+// For twiddles and addresses. With fewer, kernels spill.
+constexpr int kSpareRegisters = 32;
+constexpr int kSpareDoubleRegisters = 48;
 // A hook above this cost gets a stage of its own, in a loop, rather than a copy for each element
 // of a butterfly.
 constexpr int kMostInlineCost = 40;
@@ -57,6 +61,9 @@ std::optional<plan::Radices> SplitEvenly(int length, int count, int largest) {
 std::vector<plan::Radices> DftDigits(int length, int largest) {
   std::optional<plan::Radices> radices;
   for (int count = 1; !radices; ++count) radices = SplitEvenly(length, count, largest);
+  // Hooks between links run in the last digit's stage, and need the registers that a small one
+  // leaves.
+  std::ranges::reverse(*radices);
   std::vector<plan::Radices> digits;
   for (const int radix : *radices) digits.push_back({radix});
   return digits;
@@ -114,7 +121,8 @@ void ChooseStages(const plan::FusedTransform& transform, int64_t element_bytes,
 // loads. Strided ones must also be wide enough for memory to deliver at full speed.
 int ChooseLines(const TileLayout& layout, int64_t element_bytes, int64_t tile_bytes) {
   const int64_t line_bytes = layout.length * element_bytes;
-  int64_t lines = std::bit_floor<uint64_t>(std::max<int64_t>(1, kUsualTileBytes / line_bytes));
+  int64_t lines = std::bit_floor<uint64_t>(std::max<int64_t>(
+      1, (layout.strided ? kStridedTileBytes : kContiguousTileBytes) / line_bytes));
   if (!layout.strided) return static_cast<int>(lines);
   lines = std::max(lines, kUsualWidthBytes / element_bytes);
   while (lines * element_bytes > kLeastWidthBytes && lines * line_bytes > kLargeTileBytes)
@@ -123,18 +131,43 @@ int ChooseLines(const TileLayout& layout, int64_t element_bytes, int64_t tile_by
   return static_cast<int>(lines);
 }
 
+// The elements that the busiest of a block's threads works through.
+int ElementsInTurn(const TileLayout& layout, int threads) {
+  int64_t elements = 0;
+  for (const int radix : layout.radices) {
+    elements += plan::CeilDivide(layout.lines * layout.length / radix, threads) * radix;
+  }
+  return static_cast<int>(elements);
+}
+
 void ChooseThreads(int64_t element_bytes, int64_t shared_bytes, TileLayout& layout) {
   const int radix = *std::ranges::max_element(layout.radices);
   const int butterflies = layout.lines * layout.length / radix;
-  // Held elements, half as many again for the work in progress, and addresses.
-  const int held = std::max(radix, 8) * static_cast<int>(element_bytes) / 4;
-  const int registers = std::min(255, held * 3 / 2 + kAddressRegisters);
-  const int most = std::min(kMostThreads, kRegisterFile / registers / kWarp * kWarp);
-  const int64_t rounds = std::max<int64_t>(plan::CeilDivide(butterflies, most), kLeastHeld / radix);
-  layout.threads = static_cast<int>(plan::RoundUp(plan::CeilDivide(butterflies, rounds), kWarp));
+  layout.held = std::max<int>(radix, kLeastHeldBytes / std::max<int64_t>(element_bytes, 8));
+  // Held elements, half as many again for the work in progress, and twiddles and addresses.
+  const int words = static_cast<int>(element_bytes) / 4;
+  const int registers = std::min(255, layout.held / radix * radix * words * 3 / 2 +
+                                          (words > 2 ? kSpareDoubleRegisters : kSpareRegisters));
+  // Each quarter of a multiprocessor has its own registers, and holds whole warps.
+  const int resident = kRegisterFile / 4 / (registers * kWarp) * 4 * kWarp;
+  const int most = std::min(kMostThreads, resident);
+  const int64_t rounds =
+      std::max<int64_t>(plan::CeilDivide(butterflies, most), layout.held / radix);
   const int64_t by_memory = shared_bytes / std::max<int64_t>(1, layout.cells * element_bytes);
-  layout.blocks_per_multiprocessor = static_cast<int>(std::max<int64_t>(
-      1, std::min<int64_t>({by_memory, kRegisterFile / (registers * layout.threads), 8})));
+  const auto blocks_of = [&](int threads) {
+    return static_cast<int>(
+        std::clamp<int64_t>(std::min<int64_t>(by_memory, resident / threads), 1, 16));
+  };
+  const auto time_with = [&](int threads) {
+    return ElementsInTurn(layout, threads) / static_cast<double>(blocks_of(threads));
+  };
+  layout.threads = static_cast<int>(plan::RoundUp(plan::CeilDivide(butterflies, rounds), kWarp));
+  // A warp more may spare the stages of a smaller radix a round in which most threads idle.
+  if (const int more = layout.threads + kWarp;
+      more <= most && time_with(more) < 0.85 * time_with(layout.threads)) {
+    layout.threads = more;
+  }
+  layout.blocks_per_multiprocessor = blocks_of(layout.threads);
 }
 
 }  // namespace
@@ -162,7 +195,7 @@ std::vector<int> TileLayout::CountingDigits(const TileStage& stage) const {
 TileLayout ChooseTileLayout(const plan::FusedTransform& transform, int64_t shared_bytes) {
   const int64_t element_bytes =
       plan::SizeOf(transform.formula.terms[transform.links[0].input].dtype);
-  const int largest = element_bytes > 8 ? kLargestRadix / 2 : kLargestRadix;
+  const int largest = element_bytes > 8 ? kLargestDoubleRadix : kLargestRadix;
   TileLayout layout = {.length = static_cast<int>(transform.domain[transform.axis]),
                        .strided = transform.axis + 1 < std::ssize(transform.domain)};
   layout.factors = transform.radices.empty() ? DftDigits(layout.length, largest)

@@ -40,6 +40,7 @@ struct TileLayout {
   bool strided = false;  // Whether a line's elements are apart in memory.
   int lines = 1;
   int threads = 32;
+  int held = 1;  // The most elements that a thread has in registers.
   int blocks_per_multiprocessor = 1;
 
   // The line's digits, most significant first. A digit of a Kronecker product may join several.

@@ -3,7 +3,8 @@
 #include "cuda/top_k.h"
 
 // One stable sort orders all keys at once, and a second, on the few bits of the row, gathers each
-// row again. That takes the same time whether rows are many and short or few and long.
+// row again. That takes the same time whether rows are many or few. In a short row, it is quicker
+// for each key to count those that beat it.
 namespace phasor::cuda {
 namespace {
 
@@ -11,6 +12,7 @@ using Buffers = cub::DoubleBuffer<int64_t>;
 
 constexpr int kThreads = 256;
 constexpr int kArrays = 4;  // Keys and places, twice over.
+constexpr int kLongestCounted = 512;
 
 template <typename Body>
 __global__ void ForEachKernel(int64_t count, Body body) {
@@ -23,6 +25,24 @@ cudaError_t ForEach(cudaStream_t stream, int64_t count, Body body) {
   ForEachKernel<<<(count + kThreads - 1) / kThreads, kThreads, 0, stream>>>(count, body);
   return cudaGetLastError();
 }
+
+struct PlaceByRank {
+  __device__ void operator()(int64_t i) const {
+    const int length = static_cast<int>(top.length);
+    const int64_t row = i / length;
+    const int place = static_cast<int>(i - row * length);
+    const int64_t key = keys[i];
+    int rank = 0;
+    for (int other = 0; other < length; ++other) {
+      const int64_t rival = keys[row * length + other];
+      rank += rival > key || (rival == key && other < place);
+    }
+    if (rank < top.k) output[row * top.k + rank] = place;
+  }
+  TopK top;
+  const int64_t* keys;
+  int64_t* output;
+};
 
 struct NumberPlaces {
   __device__ void operator()(int64_t i) const { places[i] = i; }
@@ -48,18 +68,21 @@ struct KeepFirst {
 }  // namespace
 
 cudaError_t TopK::ScratchBytes(int64_t& bytes) const {
+  bytes = rows * length * sizeof(int64_t);
+  if (length <= kLongestCounted) return cudaSuccess;
   size_t sort_bytes = 0;
   Buffers keys;
   Buffers places;
   const cudaError_t error =
       cub::DeviceRadixSort::SortPairsDescending(nullptr, sort_bytes, keys, places, rows * length);
-  bytes = kArrays * rows * length * sizeof(int64_t) + sort_bytes;
+  bytes = kArrays * bytes + sort_bytes;
   return error;
 }
 
 cudaError_t TopK::Launch(cudaStream_t stream, std::byte* scratch, int64_t* output) const {
   const int64_t count = rows * length;
   auto* arrays = reinterpret_cast<int64_t*>(scratch);
+  if (length <= kLongestCounted) return ForEach(stream, count, PlaceByRank{*this, arrays, output});
   Buffers keys(arrays, arrays + count);
   Buffers places(arrays + 2 * count, arrays + 3 * count);
   int64_t bytes = 0;

@@ -8,7 +8,7 @@
 
 namespace phasor::cuda {
 
-// Finds the places of the `k` greatest in each of `rows` rows of `length` int64 keys, with CUB.
+// Finds the places of the `k` greatest in each of `rows` rows of `length` int64 keys.
 struct TopK {
   int64_t rows;
   int64_t length;

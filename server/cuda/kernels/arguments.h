@@ -12,8 +12,16 @@ struct Arguments {
   Int64 reduced = 1;  // Reduced points for each kept one.
   Int64 parts = 1;    // How many blocks share them.
   Int64 bins = 1;
+  bool backwards = false;  // Whether a transform takes its tiles from the last to the first.
   void* scratch = nullptr;
   const void* twiddles = nullptr;
+};
+
+// Neighbours that one instruction stores.
+template <typename T>
+struct alignas(2 * sizeof(T)) Neighbours {
+  T first;
+  T second;
 };
 
 inline constexpr int kBlockThreads = 256;  // For all but transforms.

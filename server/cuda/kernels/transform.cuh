@@ -62,17 +62,22 @@ struct Butterfly {
     }
   }
 
-  // Multiplies each element but the first by its entry of `table`, or by the conjugate.
+  // Multiplies element j by twiddle j, or by its conjugate. Twiddle j is the j-th power of the
+  // first, so most are made from two entries of `table`, which is quicker than loading them all.
   template <bool kInverse>
   __device__ __forceinline__ void Twiddle(const void* table, Span entries) {
+    constexpr int kFine = 4;
+    const auto entry = [&](int j) { return static_cast<const Complex<T>*>(table)[entries[j - 1]]; };
     Fill([&](int j) {
       if (j == 0) return Get(0);
-      const Complex<T> twiddle = static_cast<const Complex<T>*>(table)[entries[j - 1]];
+      const int fine = j % kFine;
+      const Complex<T> twiddle =
+          fine == 0 || fine == j ? entry(j) : PlainProduct(entry(j - fine), entry(fine));
       return PlainProduct(Get(j), kInverse ? conj(twiddle) : twiddle);
     });
   }
 
-  bool live;
+  bool live;   // Whether it may store.
   Index line;  // Among the task's.
   int lane;    // The line's place in the tile.
   int number;  // The butterfly's place in its line.
@@ -91,23 +96,30 @@ struct Tile {
                                                const Finish& finish) {
     constexpr unsigned kPerLine = kLength / kRadix;
     constexpr unsigned kItems = kLines * kPerLine;
+    const Index first_line =
+        Index(arguments.backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * kLines;
+    const Index end_line = arguments.count;
     __builtin_assume(threadIdx.x < kThreads);
 #pragma unroll 1
     for (unsigned first = 0; first < kItems; first += kGroup * kThreads) {
       Butterfly<T, Index, kRadix> group[kGroup];
+      const auto item = [&](int i) { return first + i * kThreads + threadIdx.x; };
+      const auto exists = [&](int i) {
+        return kItems % (kGroup * kThreads) == 0 || item(i) < kItems;
+      };
 #pragma unroll
       for (int i = 0; i < kGroup; ++i) {
         auto& b = group[i];
-        const unsigned item = first + i * kThreads + threadIdx.x;
-        b.lane = kStrided ? item % kLines : item / kPerLine;
-        b.number = kStrided ? item / kLines : item % kPerLine;
-        b.line = Index(blockIdx.x) * kLines + b.lane;
-        b.live = item < kItems && b.line < Index(arguments.count);
-        if (b.live) load(b);
+        b.lane = kStrided ? item(i) % kLines : item(i) / kPerLine;
+        b.number = kStrided ? item(i) / kLines : item(i) % kPerLine;
+        // Lanes past the end repeat the last line: a branch would keep loads from starting early.
+        b.live = first_line + b.lane < end_line;
+        b.line = b.live ? first_line + b.lane : end_line - 1;
+        if (exists(i)) load(b);
       }
 #pragma unroll
       for (int i = 0; i < kGroup; ++i) {
-        if (group[i].live) finish(group[i]);
+        if (exists(i)) finish(group[i]);
       }
     }
   }

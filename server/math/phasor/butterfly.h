@@ -55,8 +55,13 @@ PHASOR_HOST_DEVICE void Rotate(V& re, V& im) {
     re = im, im = -x;
   } else if constexpr (2 * k == n) {
     re = -x, im = -im;
+  } else if constexpr (k != 0 && kCos * kCos >= kSin * kSin) {
+    // With one factor taken out, its products can fuse with the sums that follow.
+    constexpr T kTan = Sine(k, n) / Cosine(k, n);
+    re = (x + im * kTan) * kCos, im = (im - x * kTan) * kCos;
   } else if constexpr (k != 0) {
-    re = x * kCos + im * kSin, im = im * kCos - x * kSin;
+    constexpr T kCot = Cosine(k, n) / Sine(k, n);
+    re = (im + x * kCot) * kSin, im = (im * kCot - x) * kSin;
   }
 }
 
