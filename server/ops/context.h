@@ -44,7 +44,7 @@ struct Context {
   // and kMaxElements elements, and may have none.
   absl::Span<const NamedValue> inputs;
 
-  // True for a call of its own, false for a step of a program.
+  // Whether the call returns nothing but this operation's outputs.
   bool may_split_into_rounds = false;
 
   // For a step, the values that the program has named so far; else null.

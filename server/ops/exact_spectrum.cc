@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 
 #include "absl/strings/str_format.h"
 #include "ops/arrays.h"
@@ -79,12 +80,37 @@ plan::Value WithLastAxis(plan::Value value) {
   return plan::Reshape(value, shape);
 }
 
+// Whether a transform in double precision lands well within a half of every count.
+bool RoundsSafely(const ExactTransform& transform, int64_t magnitude, int64_t length) {
+  return transform.radix == 3 && length > 1 && magnitude <= (int64_t{1} << 40) / length;
+}
+
+// Three counts follow from their total and W, as (total + 2 Re(W w^-j)) / 3, and W takes many
+// digits in each pass over memory. Without a `total`, it is W(0).
+plan::Value TernaryCounts(plan::Value z, std::optional<int64_t> total, plan::DType dtype,
+                          const ExactTransform& transform) {
+  plan::Graph& graph = z.graph();
+  const plan::Value w =
+      WithLastAxis(plan::Kronecker(z, plan::Radices(transform.digits, 3), transform.direction));
+  const plan::Value j = plan::Cast(graph.Iota(3), plan::DType::kFloat64);
+  const auto real = [](plan::Value value) { return plan::Apply(plan::Op::kReal, {value}); };
+  const plan::Value excess = real(w * plan::Materialize(plan::UnitPhasor(j / -3, z.dtype()))) * 2;
+  const plan::Value triple = total ? excess + static_cast<double>(*total)
+                                   : excess + real(plan::Slice(w, z.rank() - 1, 0, 1));
+  return plan::Cast(plan::Apply(plan::Op::kRint, {triple * (1.0 / 3)}), dtype);
+}
+
 }  // namespace
 
 plan::Value ExactSpectrumOfPhases(plan::Value truth, const ExactTransform& transform) {
   const plan::DType dtype = SumType(1, truth.extent(-1), transform.wide);
   if (transform.radix == 2) return WalshSpectrum(truth * -2 + 1, dtype, transform.digits);
   const plan::Value j = truth.graph().Iota(transform.radix);
+  if (RoundsSafely(transform, 1, truth.extent(-1))) {
+    const plan::Value turns = plan::Cast(j, plan::DType::kFloat64) / 3;
+    const plan::Value roots = plan::Materialize(plan::UnitPhasor(turns, plan::DType::kComplex128));
+    return TernaryCounts(plan::Take(roots, 0, truth), truth.extent(-1), dtype, transform);
+  }
   return TransformCounts(plan::Apply(plan::Op::kEqual, {WithLastAxis(truth), j}), dtype, transform);
 }
 
@@ -101,6 +127,10 @@ plan::Value ExactSpectrumOfValues(plan::Value values, const ExactTransform& tran
   }
   const plan::DType dtype = SumType(magnitude, length, transform.wide);
   if (transform.radix == 2) return WalshSpectrum(values, dtype, transform.digits);
+  if (RoundsSafely(transform, magnitude, length)) {
+    return TernaryCounts(plan::Cast(values, plan::DType::kComplex128), std::nullopt, dtype,
+                         transform);
+  }
   const plan::Value counts = plan::Pad(WithLastAxis(values), values.rank(), 0, transform.radix);
   return TransformCounts(counts, dtype, transform);
 }

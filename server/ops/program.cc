@@ -66,10 +66,16 @@ class ProgramBuilder {
     return Invalid("no value is named %s; name an input or an earlier step", Quote(name));
   }
 
-  absl::StatusOr<Outputs> AddStep(const v1::Step& step) {
+  bool Knows(std::string_view name) const { return scope_.contains(name); }
+
+  // A step that `is_all` the program returns may run in rounds, as a call of its own may.
+  absl::StatusOr<Outputs> AddStep(const v1::Step& step, bool is_all) {
     PHASOR_ASSIGN_OR_RETURN(const std::vector<NamedValue> inputs, InputsOf(step));
-    const Context context = {
-        .graph = call_.graph, .limits = call_.limits, .inputs = inputs, .scope = &scope_};
+    const Context context = {.graph = call_.graph,
+                             .limits = call_.limits,
+                             .inputs = inputs,
+                             .may_split_into_rounds = is_all,
+                             .scope = &scope_};
     PHASOR_ASSIGN_OR_RETURN(Outputs outputs, LowerStep(step, context));
     PHASOR_RETURN_IF_ERROR(context.CheckResults(outputs));
     if (call_.graph.nodes().size() > call_.limits.program_nodes) {
@@ -145,8 +151,14 @@ absl::Status LowerProgram(const v1::Program& program, const Context& context) {
   }
   for (int i = 0; i < count; ++i) {
     const v1::Step& step = program.steps(i);
-    const absl::StatusOr<Outputs> outputs = builder.AddStep(step);
+    const int checks = context.graph.check_count();
+    const auto is_earlier = [&](const std::string& name) { return builder.Knows(name); };
+    const absl::StatusOr<Outputs> outputs = builder.AddStep(
+        step, i == count - 1 && std::ranges::none_of(program.outputs(), is_earlier));
     if (!outputs.ok()) return WithPlace(PlaceOfStep(i, step), outputs.status());
+    if (context.graph.check_count() > checks) {
+      context.graph.PrefixChecks(checks, PlaceOfStep(i, step) + ": ");
+    }
     if (i == count - 1 && program.outputs().empty())
       AddOutputsOfStep(step, *outputs, context.graph);
   }

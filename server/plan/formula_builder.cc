@@ -78,10 +78,9 @@ std::pair<int, int> FormulaBuilder::Locate(Operand operand, int offset) {
 
 int FormulaBuilder::Load(Operand operand, int offset, int guard) {
   const auto [slot, from_start] = Locate(operand, offset);
-  Term load = {.kind = Kind::kLoad, .dtype = operand.dtype, .slot = slot};
-  load.args.push_back(from_start);
+  Term load = {.kind = Kind::kLoad, .dtype = operand.dtype, .slot = slot, .args = {from_start}};
   if (guard != kNoTerm) load.args.push_back(guard);
-  return Intern(std::move(load));
+  return Intern(load);
 }
 
 void FormulaBuilder::Store(Operand operand, int offset, int value, int guard) {

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_replace.h"
 #include "plan/key_writer.h"
 
 namespace phasor::plan {
@@ -103,6 +102,10 @@ Value Graph::Check(Value value, Value valid, std::string message) {
   return Add({node::Check{check_count() - 1}, value.node().spec, {value.id(), valid.id()}});
 }
 
+void Graph::PrefixChecks(int first, std::string_view prefix) {
+  for (int check = first; check < check_count(); ++check) check_messages_[check].insert(0, prefix);
+}
+
 void Graph::AddOutput(std::string name, Value value) {
   outputs_.push_back({std::move(name), value.id()});
 }
@@ -127,8 +130,11 @@ ArraySpec Graph::OutputSpec(int output) const {
 absl::Status Graph::ReadFaults(absl::Span<const double> faults) const {
   for (int check = 0; check < check_count(); ++check) {
     if (faults[2 * check] == 0) continue;
-    const std::string value = absl::StrFormat("%.16g", faults[2 * check + 1]);
-    return absl::InvalidArgumentError(absl::StrReplaceAll(check_messages_[check], {{"$0", value}}));
+    std::string message = check_messages_[check];
+    if (const size_t place = message.rfind("$0"); place != std::string::npos) {
+      message.replace(place, 2, absl::StrFormat("%.16g", faults[2 * check + 1]));
+    }
+    return absl::InvalidArgumentError(message);
   }
   return absl::OkStatus();
 }

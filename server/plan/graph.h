@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
@@ -82,9 +83,12 @@ class Graph {
   Value SplitIntoRounds(int64_t rows, int64_t rows_per_round);
 
   // Returns `value` where `valid` holds. Anywhere else it gives 0 and fails the call with
-  // `message`, in which "$0" stands for the value. Only elements that are used are checked.
+  // `message`, whose last "$0" stands for the value. Only elements that are used are checked.
   // Requires a real or integer `value` and a bool `valid` of the same shape.
   Value Check(Value value, Value valid, std::string message);
+
+  // Puts `prefix` before the message of each check from number `first` on.
+  void PrefixChecks(int first, std::string_view prefix);
 
   void AddOutput(std::string name, Value value);
 

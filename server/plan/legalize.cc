@@ -36,7 +36,7 @@ LegalGraph Legalize(const Graph& graph, const FusionRules& rules) {
   }
 
   Graph legal;
-  const TransformRewriter rewriter(rules);
+  TransformRewriter rewriter(rules);
   std::vector<int> renamed;
   for (Node node : graph.nodes()) {
     for (int& operand : node.operands) operand = renamed[operand];

@@ -88,6 +88,10 @@ class Partitioner {
     });
   }
 
+  bool FeedsAPass(int id) const {
+    return std::ranges::any_of(users_[id], [&](int user) { return nodes_[user].Is<node::Pass>(); });
+  }
+
   bool InMemory(int id) const { return placements_[id].stored || nodes_[id].Is<node::Pass>(); }
 
   // What a member of a region adds to the load of the region's root. A view stands for all that is
@@ -103,20 +107,27 @@ class Partitioner {
   }
 
   void Weigh(int id) {
+    const Node& node = nodes_[id];
+    const bool elementwise = IsElementwise(node);
+    Load load = {elementwise || node.Is<node::Constant>() ? 0 : 1};
+    const auto add = [&](const std::vector<int>& members) {
+      for (const int member : members) {
+        const Load share = ShareOf(member, id);
+        load.weight += share.weight;
+        load.temporaries += share.temporaries;
+      }
+    };
+    // A gather computes its source at other places than its indices, so the two share nothing.
+    const bool gathers = node.Is<node::Gather>();
+    if (gathers) add(regions_[node.operands[0]]);
     std::vector<int> region;
-    for (const int operand : nodes_[id].operands) {
+    for (const int operand : absl::MakeConstSpan(node.operands).subspan(gathers ? 1 : 0)) {
       std::vector<int> joined;
       std::ranges::set_union(region, regions_[operand], std::back_inserter(joined));
       region = std::move(joined);
     }
-    const bool elementwise = IsElementwise(nodes_[id]);
     if (elementwise) region.push_back(id);
-    Load load = {elementwise || nodes_[id].Is<node::Constant>() ? 0 : 1};
-    for (const int member : region) {
-      const Load share = ShareOf(member, id);
-      load.weight += share.weight;
-      load.temporaries += share.temporaries;
-    }
+    add(region);
     loads_[id] = load;
     if (elementwise) regions_[id] = std::move(region);
   }
@@ -127,9 +138,7 @@ class Partitioner {
     if (!nodes_[id].Is<node::Stack>()) Weigh(id);
     if (!InMemory(id)) {
       const auto [weight, temporaries] = loads_[id];
-      const bool is_hook =
-          std::ranges::any_of(users_[id], [&](int user) { return nodes_[user].Is<node::Pass>(); });
-      stored = weight > (is_hook ? kMostHookWeight : kMostStepWeight) ||
+      stored = weight > (FeedsAPass(id) ? kMostHookWeight : kMostStepWeight) ||
                temporaries > kMostTemporaries || (weight > kCheapWeight && IsRepeated(id));
     }
     if (stored || regions_[id].empty()) regions_[id] = {id};
@@ -184,12 +193,13 @@ class Partitioner {
   // The one user of `from`, if it only moves or drops elements in a way that a store can undo.
   std::optional<int> NextView(int from) const {
     if (users_[from].size() != 1 || !CanFollow(users_[from][0], from)) return std::nullopt;
-    const Node& user = nodes_[users_[from][0]];
-    const auto* slice = user.As<node::Slice>();
-    if (user.Is<node::Reshape, node::Mirror>() || (slice != nullptr && slice->step == 1)) {
-      return users_[from][0];
-    }
-    return std::nullopt;
+    const int id = users_[from][0];
+    const auto* slice = nodes_[id].As<node::Slice>();
+    // A pass can mirror as it loads, which halves what is stored for it.
+    const bool mirrors = nodes_[id].Is<node::Mirror>() && !FeedsAPass(id);
+    const bool undoes =
+        mirrors || nodes_[id].Is<node::Reshape>() || (slice != nullptr && slice->step == 1);
+    return undoes ? std::optional(id) : std::nullopt;
   }
 
   // The elementwise nodes from `from` up to the first one that all its uses pass through, which

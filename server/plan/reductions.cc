@@ -78,7 +78,7 @@ Value TopK(Value value, int axis, int64_t k) {
   std::iota(order.begin(), order.end(), 0);
   std::rotate(order.begin() + axis, order.begin() + axis + 1, order.end());
   const Value keys = Transpose(Apply(Op::kSortKey, {value}), std::move(order));
-  constexpr int64_t kWorthSifting = 256;
+  constexpr int64_t kWorthSifting = 32;
   if (keys.size() == 0 || keys.extent(-1) / k < kWorthSifting) return SortRows(keys, k);
   Shape shape = keys.shape();
   shape.back() = k;

@@ -1,6 +1,7 @@
 #include "plan/transform_rewriter.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -18,25 +19,31 @@ constexpr int64_t kRoomyTileBytes = 64 << 10;
 // A strided tile must be at least a memory sector wide, and is best a cache line wide.
 constexpr int64_t kSectorBytes = 32;
 constexpr int64_t kCacheLineBytes = 128;
+// On fewer elements, a quicker kernel would not repay the time to compile it.
+constexpr int64_t kWorthCompiling = 1 << 20;
+// cuFFT has kernels of its own for primes up to this.
+constexpr int kLargestLibraryPrime = 127;
 
 int64_t ExtentsIn(Value value, int first, int last) {
   const Shape shape = value.shape();
   return ElementCount(Shape(shape.begin() + first, shape.begin() + last));
 }
 
-bool HasOnlySmallFactors(int64_t length) {
-  for (int factor = 2; factor <= kMaxKroneckerRadix; ++factor) {
-    while (length % factor == 0) length /= factor;
-  }
-  return length == 1;
+bool IsContiguous(Value value, int axis) { return ExtentsIn(value, axis + 1, value.rank()) == 1; }
+
+// cuFFT runs near the speed of memory along one contiguous axis, or along several whose lengths are
+// powers of two. Requires sorted axes.
+bool SuitsLibrary(Value value, const Axes& axes) {
+  const auto size = static_cast<uint64_t>(ExtentsIn(value, axes.front(), value.rank()));
+  return value.size() < kWorthCompiling ||
+         (IsContiguous(value, axes.back()) && (axes.size() == 1 || std::has_single_bit(size)));
 }
 
 // Requires sorted axes.
 bool IsSimple(Value value, const Axes& axes) {
   const bool neighbours = axes.back() - axes.front() + 1 == std::ssize(axes);
   return axes.size() <= 3 && neighbours &&
-         (ExtentsIn(value, 0, axes.front()) == 1 ||
-          ExtentsIn(value, axes.back() + 1, value.rank()) == 1);
+         (ExtentsIn(value, 0, axes.front()) == 1 || IsContiguous(value, axes.back()));
 }
 
 Value AddPass(Value value, int axis, Direction direction, Radices radices = {}) {
@@ -94,7 +101,7 @@ Value HalfTwiddles(Value like, int axis, int64_t count, int64_t length, double s
 
 }  // namespace
 
-Value TransformRewriter::Rewrite(const Node& transform, Value input, bool alone) const {
+Value TransformRewriter::Rewrite(const Node& transform, Value input, bool alone) {
   if (const auto* full = transform.As<node::RealToFullDft>()) return RealToFull(input, full->axes);
   if (!rules_.simple_transforms_only) return input.graph().Add(transform);
   if (const auto* kronecker = transform.As<node::Kronecker>()) {
@@ -106,41 +113,59 @@ Value TransformRewriter::Rewrite(const Node& transform, Value input, bool alone)
   return HalfToReal(input, dft.axes[0], transform.spec.shape[dft.axes[0]]);
 }
 
-bool TransformRewriter::FitsTile(Value value, int axis) const {
-  const int64_t length = value.extent(axis);
-  const bool contiguous = ExtentsIn(value, axis + 1, value.rank()) == 1;
-  const bool fits = contiguous ? length * SizeOf(ComplexOf(value.dtype())) <=
-                                     std::min(rules_.tile_bytes, kRoomyTileBytes)
-                               : length * kSectorBytes <= rules_.tile_bytes;
-  return fits && HasOnlySmallFactors(length);
+bool TransformRewriter::FitsTile(Value value, int axis, int64_t length) const {
+  const bool fits = IsContiguous(value, axis) ? length * SizeOf(ComplexOf(value.dtype())) <=
+                                                    std::min(rules_.tile_bytes, kRoomyTileBytes)
+                                              : length * kSectorBytes <= rules_.tile_bytes;
+  return fits && HasNoFactorAbove(length, kMaxKroneckerRadix);
 }
 
-Value TransformRewriter::Complex(Value value, Axes axes, Direction direction, bool alone) const {
+bool TransformRewriter::WantsChirp(Value value, int axis) const {
+  const int64_t length = value.extent(axis);
+  const int largest_direct = IsContiguous(value, axis) ? kLargestLibraryPrime : kMaxKroneckerRadix;
+  return value.size() >= kWorthCompiling && length < rules_.tile_bytes &&
+         !HasNoFactorAbove(length, largest_direct) &&
+         FitsTile(value, axis, Chirp::Spec{length, length}.Padded());
+}
+
+Value TransformRewriter::AlongAxis(Value value, int axis, Direction direction, int64_t count) {
+  if (value.extent(axis) == 1) return value;
+  if (!WantsChirp(value, axis)) {
+    value = FitsTile(value, axis) ? AddPass(value, axis, direction)
+                                  : LibraryDft(value, axis, direction);
+    return Slice(value, axis, 0, count);
+  }
+  const Chirp::Spec spec = {value.extent(axis), count, value.dtype(), direction};
+  const Chirp& chirp = chirps_.try_emplace(spec, value.graph(), spec).first->second;
+  return chirp.Transform(value, axis,
+                         [&](Value line, Direction way) { return AddPass(line, axis, way); });
+}
+
+Value TransformRewriter::Complex(Value value, Axes axes, Direction direction, bool alone) {
   if (axes.empty()) return value;
   std::ranges::sort(axes);
-  const bool fusable = std::ranges::all_of(axes, [&](int axis) { return FitsTile(value, axis); });
-  if ((alone || !fusable) && IsSimple(value, axes)) return Dft(value, axes, direction);
+  const auto wants_chirp = [&](int axis) { return WantsChirp(value, axis); };
+  const bool fusable = std::ranges::all_of(
+      axes, [&](int axis) { return FitsTile(value, axis) || wants_chirp(axis); });
+  const bool needless =
+      alone && SuitsLibrary(value, axes) && std::ranges::none_of(axes, wants_chirp);
+  if ((needless || !fusable) && IsSimple(value, axes)) return Dft(value, axes, direction);
 
   // The contiguous axis goes last, where a narrow result is cheapest to write.
   if (const std::optional<int> joinable = AxisOfLastPass(value)) {
     std::ranges::stable_partition(axes, [&](int axis) { return axis == joinable; });
   }
-  for (const int axis : axes) {
-    if (value.extent(axis) == 1) continue;
-    value = FitsTile(value, axis) ? AddPass(value, axis, direction)
-                                  : LibraryDft(value, axis, direction);
-  }
+  for (const int axis : axes) value = AlongAxis(value, axis, direction, value.extent(axis));
   return value;
 }
 
-Value TransformRewriter::RealToHalf(Value value, Axes axes) const {
+Value TransformRewriter::RealToHalf(Value value, Axes axes) {
   const int axis = axes.back();
   axes.pop_back();
   const int64_t length = value.extent(axis);
   const int64_t half = length / 2;
   if (length % 2 != 0 || FitsTile(value, axis)) {
-    value = Complex(Cast(value, ComplexOf(value.dtype())), {axis}, Direction::kForward);
-    value = Slice(value, axis, 0, half + 1);
+    value = AlongAxis(Cast(value, ComplexOf(value.dtype())), axis, Direction::kForward, half + 1);
   } else {
     // Even and odd samples share a transform of half the length.
     const Value packed = Complex(PackPairs(value, axis), {axis}, Direction::kForward);
@@ -152,7 +177,7 @@ Value TransformRewriter::RealToHalf(Value value, Axes axes) const {
   return Complex(value, std::move(axes), Direction::kForward);
 }
 
-Value TransformRewriter::HalfToReal(Value half, int axis, int64_t length) const {
+Value TransformRewriter::HalfToReal(Value half, int axis, int64_t length) {
   const Value full = Mirror(half, {axis}, length);
   if (length % 2 != 0 || FitsTile(full, axis)) {
     return Apply(Op::kReal, {Complex(full, {axis}, Direction::kInverse)});
@@ -165,7 +190,7 @@ Value TransformRewriter::HalfToReal(Value half, int axis, int64_t length) const 
   return UnpackPairs(Complex(packed, {axis}, Direction::kInverse), axis);
 }
 
-Value TransformRewriter::RealToFull(Value value, Axes axes) const {
+Value TransformRewriter::RealToFull(Value value, Axes axes) {
   const int last = axes.back();
   const int64_t length = value.extent(last);
   if (!rules_.simple_transforms_only) return Mirror(RealToHalfDft(value, axes), axes, length);

@@ -63,6 +63,13 @@ Value Kronecker(Value value, Radices radices, Direction direction) {
       {node::Kronecker{std::move(radices), direction}, value.node().spec, {value.id()}});
 }
 
+bool HasNoFactorAbove(int64_t length, int limit) {
+  for (int factor = 2; factor <= limit; ++factor) {
+    while (length % factor == 0) length /= factor;
+  }
+  return length == 1;
+}
+
 std::vector<Radices> GroupDigits(Radices digits, int64_t limit) {
   std::vector<Radices> groups;
   for (int64_t product = limit; !digits.empty(); digits.pop_back()) {

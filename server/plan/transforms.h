@@ -36,6 +36,9 @@ inline constexpr int kMaxKroneckerRadix = 32;
 // if every radix is 2; the caller must rule out overflow.
 Value Kronecker(Value value, Radices radices, Direction direction);
 
+// Whether every prime factor of `length` is at most `limit`.
+bool HasNoFactorAbove(int64_t length, int limit);
+
 // Splits digits into the fewest runs whose products are at most `limit`, or that are one digit
 // long. The least significant run comes first.
 std::vector<Radices> GroupDigits(Radices digits, int64_t limit);

@@ -63,6 +63,17 @@ TEST(ExactSpectrumTest, AnUnscaledInverseTurnsTheOtherWay) {
                 {DType::kInt32, {25, 5}}, DirectCounts(z, 5, /*phase=*/false, +1)));
 }
 
+TEST(ExactSpectrumTest, TernarySumsOfTheLargestInt32AreExactInBothDirections) {
+  const HostArray z = GenerateArray(DType::kInt32, {2, 243}, [](int64_t x) {
+    return Wide(x % 7 == 0 ? -2147483648.0L : 2147483647 - x);
+  });
+  EXPECT_TRUE(IsExactly(Compute("chrestenson { exact: true radix: 3 }", {z}),
+                        {DType::kInt64, {2, 243, 3}}, DirectCounts(z, 3, /*phase=*/false)));
+  EXPECT_TRUE(
+      IsExactly(Compute("chrestenson { exact: true radix: 3 inverse: true norm: FORWARD }", {z}),
+                {DType::kInt64, {2, 243, 3}}, DirectCounts(z, 3, /*phase=*/false, +1)));
+}
+
 TEST(ExactSpectrumTest, PaleyOrderMovesWholeRowsOfCounts) {
   // f is the low digit, so W peaks at the digits (0, 1).
   const HostArray f = GenerateArray(DType::kUint8, {9}, [](int64_t x) { return Wide(x % 3); });

@@ -90,15 +90,25 @@ TEST(MultisliceTest, EachWaveOfABatchMeetsEachConfiguration) {
   }
 }
 
-TEST(MultisliceTest, SinglePrecisionStaysCloseToDoubleThroughManySlices) {
-  const Space space = Microscope(32, 48);
-  const HostArray potential = RandomArray(DType::kFloat32, {200, 32, 48});
+class ManySlicesTest : public testing::TestWithParam<std::pair<int64_t, int64_t>> {};
+
+TEST_P(ManySlicesTest, SinglePrecisionStaysCloseToDouble) {
+  const auto [rows, columns] = GetParam();
+  const Space space = Microscope(rows, columns);
+  const HostArray potential = RandomArray(DType::kFloat32, {4, rows, columns});
+  std::string slices;
+  for (int cell = 0; cell < 50; ++cell) slices += "slices: [0, 1, 2, 3] ";
   ASSERT_OK_AND_ASSIGN(
       const HostArray wide,
-      Compute(MultisliceCall(space, 0.1, {kThickness}, "dtype: COMPLEX128"), {potential}));
-  EXPECT_TRUE(IsClose(Compute(MultisliceCall(space, 0.1, {kThickness}), {potential}),
-                      {DType::kComplex64, {32, 48}}, wide.values(), 200 * 2e-7));
+      Compute(MultisliceCall(space, 0.1, {kThickness}, slices + "dtype: COMPLEX128"), {potential}));
+  const absl::StatusOr<HostArray> narrow =
+      Compute(MultisliceCall(space, 0.1, {kThickness}, slices), {potential});
+  EXPECT_TRUE(IsClose(narrow, {DType::kComplex64, {rows, columns}}, wide.values(), 200 * 2e-7));
 }
+
+INSTANTIATE_TEST_SUITE_P(Grids, ManySlicesTest,
+                         testing::ValuesIn(std::vector<std::pair<int64_t, int64_t>>{
+                             {32, 48}, {234, 432}, {256, 512}, {1000, 1024}}));
 
 // Seven positions, two detectors and patterns of 5 x 50, averaged over three configurations.
 class ScanTest : public testing::Test {

@@ -23,6 +23,30 @@ TEST(ProgramTest, ReturnsTheNamedValuesInOrder) {
   EXPECT_TRUE(out[3].array == out[0].array);
 }
 
+TEST(ProgramTest, ABadValueIsReportedWithItsStep) {
+  EXPECT_THAT(Compute(ProgramText({StepText("picked", "take {}", {"x", "x"})}),
+                      {{"x", Vector(DType::kInt64, {0, 5})}}),
+              FailsWith(absl::StatusCode::kInvalidArgument, "(\"picked\"): take: index 5"));
+}
+
+TEST(ProgramTest, AScanRunsInRoundsIfItIsAllThatIsReturned) {
+  const std::string steps = StepText("twice", FormulaText("2 * w")) +
+                            StepText("exit",
+                                     "named_inputs { key: 'wave' value: 'twice' } multislice { "
+                                     "sampling: 1 energy: 1e5 thickness: 1 }",
+                                     {"v"});
+  const NamedArrays inputs = {{"v", RandomArray(DType::kFloat64, {2, 16, 12})},
+                              {"w", RandomArray(DType::kComplex128, {5, 16, 12})}};
+  const ops::Limits limits = {.round_bytes = 7000};
+  const std::string with_more = ProgramText({steps, "outputs: ['exit', 'v']"});
+  EXPECT_FALSE(LowerCall({with_more, inputs}, limits).value().rounds());
+  EXPECT_TRUE(LowerCall({ProgramText({steps}), inputs}, limits).value().rounds());
+
+  ASSERT_OK_AND_ASSIGN(const HostArray whole, Compute(with_more, inputs));
+  EXPECT_TRUE(IsClose(Compute(ProgramText({steps}), inputs, {.limits = limits}), whole.spec,
+                      whole.values()));
+}
+
 class ConvolutionTest : public testing::TestWithParam<Shape> {};
 
 // Convolving with a shifted impulse rolls the array.
@@ -51,8 +75,8 @@ TEST_P(ConvolutionTest, AProductBetweenTransformsConvolves) {
 
 INSTANTIATE_TEST_SUITE_P(Shapes, ConvolutionTest,
                          testing::Values(Shape{1, 8, 6}, Shape{2, 17, 64}, Shape{2, 234, 432},
-                                         Shape{1, 512, 1024}, Shape{1, 4096, 10},
-                                         Shape{3, 7, 4096}));
+                                         Shape{1, 512, 1024}, Shape{1, 4096, 10}, Shape{3, 7, 4096},
+                                         Shape{3, 800, 70}, Shape{2, 2048, 96}));
 
 TEST(ProgramTest, ACentredPowerSpectrumMatchesTheDirectSum) {
   const HostArray x = RandomArray(DType::kComplex64, {2, 64, 100});

@@ -1,0 +1,71 @@
+// Arrays of over a million elements, for which a GPU takes other routes than for small ones.
+
+#include <cmath>
+
+#include "conformance/call_text.h"
+#include "conformance/harness.h"
+
+namespace phasor::test {
+namespace {
+
+// A transform along the middle axis. Its lines are a few random ones, times exact factors.
+struct LargeCase {
+  DType dtype;
+  Shape shape;
+  bool inverse = false;
+
+  static constexpr int kLines = 7;
+
+  bool real() const { return !plan::IsComplex(dtype); }
+
+  // An array whose lines are the first `count` elements of those of `lines`.
+  WideVector Spread(const WideVector& lines, int64_t count) const {
+    WideVector values(shape[0] * count * shape[2]);
+    for (int64_t i = 0; i < std::ssize(values); ++i) {
+      const int64_t line = i / shape[2] / count * shape[2] + i % shape[2];
+      values[i] = lines[line % kLines * shape[1] + i / shape[2] % count] * Wide(1 << line % 3);
+    }
+    return values;
+  }
+
+  std::string Text() const {
+    return absl::StrCat("fft { axes: 1 ", inverse ? "inverse: true norm: FORWARD " : "",
+                        real() ? "real: true " : "", "}");
+  }
+};
+
+void PrintTo(const LargeCase& c, std::ostream* out) { *out << plan::ToString(c.shape) << c.Text(); }
+
+class LargeFftTest : public testing::TestWithParam<LargeCase> {};
+
+TEST_P(LargeFftTest, MatchesTheDirectSumAndKeepsANanToItsLine) {
+  const LargeCase& c = GetParam();
+  const int64_t length = c.shape[1];
+  const int64_t count = c.real() ? length / 2 + 1 : length;
+  const HostArray lines = RandomArray(c.dtype, {LargeCase::kLines, length});
+  HostArray input = MakeArray(c.dtype, c.shape, c.Spread(lines.values(), length));
+  input.Set(0, kWideNan);
+  const WideVector expected =
+      c.Spread(DirectDft(lines.values(), lines.spec.shape, {1}, c.inverse ? 1 : -1), count);
+
+  ASSERT_OK_AND_ASSIGN(HostArray output, Compute(c.Text(), {input}));
+
+  EXPECT_TRUE(std::isnan(output[0].real()));
+  for (int64_t k = 0; k < count; ++k) output.Set(k * c.shape[2], expected[k * c.shape[2]]);
+  EXPECT_TRUE(
+      IsClose(output, {plan::ComplexOf(c.dtype), {c.shape[0], count, c.shape[2]}}, expected));
+}
+
+INSTANTIATE_TEST_SUITE_P(Routes, LargeFftTest,
+                         testing::Values(LargeCase{DType::kComplex64, {1041, 1009, 1}},
+                                         LargeCase{DType::kComplex64, {401, 2621, 1}, true},
+                                         LargeCase{DType::kComplex128, {2400, 443, 1}, true},
+                                         LargeCase{DType::kComplex64, {50, 283, 77}},
+                                         LargeCase{DType::kComplex64, {3, 37, 9999}},
+                                         LargeCase{DType::kComplex64, {1, 1008, 1043}},
+                                         LargeCase{DType::kFloat32, {900, 1187, 1}},
+                                         LargeCase{DType::kFloat32, {1100, 2018, 1}},
+                                         LargeCase{DType::kFloat64, {9, 131, 901}}));
+
+}  // namespace
+}  // namespace phasor::test

@@ -1,0 +1,3 @@
+if(PHASOR_CPU)
+  phasor_test(plan phasor_ops phasor_cpu phasor_test_support)
+endif()

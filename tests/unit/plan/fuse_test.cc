@@ -1,0 +1,79 @@
+// What is fused for a GPU. The conformance suite checks the answers.
+#include "plan/fuse.h"
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "unit/ops/lowering.h"
+
+namespace phasor::plan {
+namespace {
+
+Plan PlanFor(const std::string& call, const std::vector<ops::InputSpec>& inputs) {
+  return Fuse(ops::LowerWith(ops::ParseCall(call), inputs).value(),
+              {.simple_transforms_only = true, .tile_bytes = 200'000});
+}
+
+// A letter for each step: Map, Reduce, Library transform, or the count of a fused one's links.
+std::string Outline(const Plan& plan) {
+  std::string outline;
+  for (const Step& step : plan.steps) {
+    const auto* fused = std::get_if<FusedTransform>(&step.primitive);
+    outline += fused != nullptr ? static_cast<char>('0' + fused->links.size())
+                                : "MRL"[step.primitive.index()];
+  }
+  return outline;
+}
+
+TEST(FuseTest, APlainFftGoesToTheLibraryWhereThatIsFast) {
+  EXPECT_EQ(Outline(PlanFor("fft { axes: [1, 2] }", {{DType::kComplex64, {8, 1024, 1024}}})), "L");
+  EXPECT_EQ(Outline(PlanFor("fft { axes: 0 }", {{DType::kComplex64, {1000, 20}}})), "L");
+  EXPECT_EQ(Outline(PlanFor("fft { axes: 0 }", {{DType::kComplex64, {1000, 20'000}}})), "1");
+}
+
+TEST(FuseTest, ManyLinesOfPrimeLengthTakeOnePassAfterTheirTables) {
+  EXPECT_EQ(Outline(PlanFor("fft {}", {{DType::kComplex64, {4096, 1009}}})), "MMLM2");
+}
+
+TEST(FuseTest, ASliceTakesTwoPassesInPlace) {
+  const Plan plan = PlanFor("multislice {}", {{DType::kComplex64, {3, 256, 256}, "transmission"},
+                                              {DType::kComplex64, {8, 256, 256}, "wave"},
+                                              {DType::kComplex64, {256, 256}, "propagator"}});
+  EXPECT_EQ(Outline(plan), "M1222221");
+  EXPECT_EQ(plan.workspace_bytes, 256 * 256 * 8);
+}
+
+TEST(FuseTest, AnInverseRealTransformStoresOnlyAHalfSpectrum) {
+  const Plan plan =
+      PlanFor("fft { axes: [0, 1] real: true inverse: true }", {{DType::kComplex64, {512, 257}}});
+  EXPECT_EQ(Outline(plan), "11");
+  EXPECT_EQ(plan.workspace_bytes, 512 * 257 * 8);
+}
+
+TEST(FuseTest, ASpectrumOfThreeToTheSeventeenTakesThreePasses) {
+  EXPECT_EQ(Outline(PlanFor("chrestenson { radix: 3 }", {{DType::kComplex64, {129'140'163}}})),
+            "111");
+}
+
+TEST(FuseTest, FormulasJoinTheReductionAfterThem) {
+  const Plan plan = PlanFor(R"(program { steps { name: 'a' evaluate { formula: 'sin(x)' } }
+                                         steps { name: 'b' evaluate { formula: 'a * x' } }
+                                         steps { inputs: 'b' reduce { kind: SUM } } })",
+                            {{DType::kFloat32, {1 << 20}, "x"}});
+  EXPECT_EQ(Outline(plan), "R");
+  EXPECT_EQ(plan.workspace_bytes, 0);
+}
+
+TEST(FuseTest, SquaringAPermutationAgainAndAgainKeepsEachFormulaShort) {
+  std::string steps;
+  for (int i = 0; i < 14; ++i) {
+    absl::StrAppendFormat(&steps, "steps { name: 's%1$d' inputs: ['s%2$d', 's%2$d'] take {} }",
+                          i + 1, i);
+  }
+  for (const Step& step :
+       PlanFor(absl::StrCat("program {", steps, "}"), {{DType::kInt64, {8}, "s0"}}).steps) {
+    EXPECT_LT(std::get<Map>(step.primitive).formula.terms.size(), 2000);
+  }
+}
+
+}  // namespace
+}  // namespace phasor::plan
