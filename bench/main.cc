@@ -10,12 +10,12 @@ namespace {
 void AddKernelsCommand(CLI::App& app, KernelOptions& options, Report& report) {
   CLI::App* command = app.add_subcommand("kernels", "Time plans on resident data (the default)");
   command->add_option("--backend", options.backend)->check(CLI::IsMember({"auto", "cuda", "cpu"}));
-  command->add_option("--cases", options.cases, "JSON from bench/sweep")
-      ->check(CLI::ExistingFile);
+  command->add_option("--cases", options.cases, "JSON from bench/sweep")->check(CLI::ExistingFile);
   command->add_option("--peers", options.peers, "A peers' script's output")
       ->check(CLI::ExistingFile);
   command->add_option("--filter", options.filter, "Only cases that match this regular expression");
-  command->add_option("--steps", options.steps, "Also time this many of each plan's steps alone");
+  command->add_option("--steps", options.steps,
+                      "Also show the share of this many of each plan's steps");
   command->callback([&] { TimeKernels(options, report); });
 }
 

@@ -65,8 +65,8 @@ class Prepared {
   device::Bindings& bindings() { return bindings_; }
   int steps() const { return static_cast<int>(executable_->plan().steps.size()); }
 
-  absl::Status LaunchStep(device::Stream& stream, int step) const {
-    return stream.Launch(*executable_, step, step + 1, bindings_);
+  absl::Status LaunchSteps(device::Stream& stream, int count) const {
+    return stream.Launch(*executable_, 0, count, bindings_);
   }
 
   absl::Status Launch(device::Stream& stream) const {
@@ -123,7 +123,8 @@ absl::StatusOr<plan::Graph> LowerCase(const Case& timed) {
 
 absl::StatusOr<Timing> TimeCase(device::Device& device, const Case& timed, int steps) {
   PHASOR_ASSIGN_OR_RETURN(const plan::Graph graph, LowerCase(timed));
-  PHASOR_ASSIGN_OR_RETURN(const std::unique_ptr<device::Stream> stream, device.CreateStream());
+  PHASOR_ASSIGN_OR_RETURN(const std::unique_ptr<device::Stream> stream,
+                          device.CreateStream(device::Priority::kUsual));
   Timing timing;
   Prepared call;
   const Clock::time_point start = Clock::now();
@@ -142,9 +143,12 @@ absl::StatusOr<Timing> TimeCase(device::Device& device, const Case& timed, int s
   for (int i = 0; i < std::ssize(graph.outputs()); ++i) timing.bytes += graph.OutputSpec(i).bytes();
 
   PHASOR_ASSIGN_OR_RETURN(timing.ms, MedianMs(*stream, [&] { return call.Launch(*stream); }));
-  for (int step = 0; step < std::min(steps, call.steps()); ++step) {
-    PHASOR_ASSIGN_OR_RETURN(timing.step_ms.emplace_back(),
-                            MedianMs(*stream, [&] { return call.LaunchStep(*stream, step); }));
+  // A step may overwrite its input, so none can be repeated by itself.
+  double before = 0;
+  for (int count = 1; count <= std::min(steps, call.steps()); ++count) {
+    PHASOR_ASSIGN_OR_RETURN(const double ms,
+                            MedianMs(*stream, [&] { return call.LaunchSteps(*stream, count); }));
+    timing.step_ms.push_back(ms - std::exchange(before, ms));
   }
   return timing;
 }

@@ -37,8 +37,11 @@ Caller StockCaller(const std::string& address, const Array& input) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
-  const std::shared_ptr<v1::Compute::Stub> stub = v1::Compute::NewStub(
-      grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments));
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  const auto channel =
+      grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  channel->WaitForConnected(std::chrono::system_clock::now() + std::chrono::seconds(5));
+  const std::shared_ptr<v1::Compute::Stub> stub = v1::Compute::NewStub(channel);
   return [stub, request = std::move(request)]() -> absl::StatusOr<Timing> {
     grpc::ClientContext context;
     v1::Result result;

@@ -48,12 +48,8 @@ std::vector<ServingCase> ServingCases(const PlainService& plain) {
        40},
       {"lone: Run", {kRun}, kMedian, "stock", lone},
       {"lone: Start", {kStart}, kMedian, "stock", lone},
-      {"fairness: p99 beside a scan and a transfer",
-       {kRun},
-       kP99BesideHeavyWork,
-       "bound",
-       Summary{.p99 = 5000},
-       1},
+      {"fairness: p99 beside a scan and a transfer", lone, kP99BesideHeavyWork, "bound",
+       Summary{.p99 = 5000}, 1},
       {"batching: 64 stock callers", crowd, kRate, "off", Variant::kNoBatching},
       {"batching: Start", started, kRate, "off", Variant::kNoBatching},
       {"metrics: Start", started, kRate, "off", Variant::kNoMetrics, 0.97},
@@ -76,18 +72,17 @@ double FigureOf(const Summary& summary, Figure figure) {
 
 std::string NoteOn(const Summary& summary) {
   std::string note = absl::StrFormat("batch %.1f", summary.mean_batch);
-  if (summary.p50 > 0) {
-    const auto& [queue, copy_in, compute, copy_out] = summary.mean_stages;
-    absl::StrAppendFormat(&note,
-                          "; p50 %.0f, p99 %.0f; queue %.0f, in %.0f, compute %.0f, out %.0f us",
-                          summary.p50, summary.p99, queue, copy_in, compute, copy_out);
+  absl::StrAppendFormat(&note, "; p50 %.0f, p99 %.0f us", summary.p50, summary.p99);
+  if (const auto& [queue, copy_in, compute, copy_out] = summary.mean_stages; compute > 0) {
+    absl::StrAppendFormat(&note, "; queue %.0f, in %.0f, compute %.0f, out %.0f us", queue, copy_in,
+                          compute, copy_out);
   }
   return note;
 }
 
 absl::StatusOr<Row> MeasureCase(const ServingCase& c, Rig& rig) {
   PHASOR_ASSIGN_OR_RETURN(const Summary ours, c.figure == Figure::kP99BesideHeavyWork
-                                                  ? rig.MeasureBesideHeavyWork(c.load)
+                                                  ? rig.MeasureBesideHeavyWork()
                                                   : rig.Measure(c.load));
   std::optional<Summary> theirs;
   if (const auto* load = std::get_if<Load>(&c.baseline)) {

@@ -63,7 +63,7 @@ absl::StatusOr<Summary> Rig::Measure(Load load, Variant variant) {
   return measured_[key] = summary;
 }
 
-absl::StatusOr<Summary> Rig::MeasureBesideHeavyWork(Load load) {
+absl::StatusOr<Summary> Rig::MeasureBesideHeavyWork() {
   PHASOR_ASSIGN_OR_RETURN(const std::string address, AddressOf(Variant::kDefault));
   PHASOR_ASSIGN_OR_RETURN(const Client client, Connect(address));
   const Call scan = StartEndlessScan(client);
@@ -76,8 +76,7 @@ absl::StatusOr<Summary> Rig::MeasureBesideHeavyWork(Load load) {
           there.ok() ? client.Download(*there, {.into = {bulk}}).status() : there.status();
     }
   });
-  load.duration = duration_;
-  absl::StatusOr<Summary> summary = ApplyLoad(load, address, {});
+  absl::StatusOr<Summary> summary = ApplyStockProcesses(address, 1, 1, duration_);
   mover = {};
   PHASOR_RETURN_IF_ERROR(bulk_status);
   if (scan.WaitFor(absl::ZeroDuration())) PHASOR_RETURN_IF_ERROR(scan.Wait().status());

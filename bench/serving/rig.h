@@ -27,8 +27,8 @@ class Rig {
 
   // These fail if any call does. Many stock callers are spread over processes.
   absl::StatusOr<Summary> Measure(Load load, Variant variant = Variant::kDefault);
-  // While a multislice scan runs and large arrays go back and forth.
-  absl::StatusOr<Summary> MeasureBesideHeavyWork(Load load);
+  // One stock caller, while another process runs a scan and moves large arrays back and forth.
+  absl::StatusOr<Summary> MeasureBesideHeavyWork();
 
  private:
   absl::StatusOr<std::string> AddressOf(Variant variant);

@@ -1,5 +1,6 @@
 #include "bench/serving/stock_processes.h"
 
+#include <algorithm>
 #include <iostream>
 #include <memory>
 #include <sstream>
@@ -20,7 +21,9 @@ absl::Status ServeAsStockProcess(const StockOrder& order) {
                      .begin = absl::FromUnixMicros(order.begin_us)};
   PHASOR_ASSIGN_OR_RETURN(const Summary summary, ApplyLoad(load, order.server, {}));
   PHASOR_RETURN_IF_ERROR(summary.first_failure);
-  std::cout << summary.calls_per_second << ' ' << summary.mean_batch << '\n' << std::flush;
+  std::cout << summary.calls_per_second << ' ' << summary.mean_batch << ' ' << summary.p50 << ' '
+            << summary.p99 << '\n'
+            << std::flush;
   return absl::OkStatus();
 }
 
@@ -40,9 +43,11 @@ absl::StatusOr<Summary> ApplyStockProcesses(const std::string& server, int proce
   for (const auto& child : children) {
     PHASOR_ASSIGN_OR_RETURN(const std::string line, child->ReadLine(duration + absl::Minutes(1)));
     Summary part;
-    std::istringstream(line) >> part.calls_per_second >> part.mean_batch;
+    std::istringstream(line) >> part.calls_per_second >> part.mean_batch >> part.p50 >> part.p99;
     total.calls_per_second += part.calls_per_second;
     total.mean_batch += part.mean_batch / processes;
+    total.p50 = std::max(total.p50, part.p50);
+    total.p99 = std::max(total.p99, part.p99);
   }
   return total;
 }

@@ -25,7 +25,8 @@ struct StockOrder {
 // Applies the load, and prints its figures on one line.
 absl::Status ServeAsStockProcess(const StockOrder& order);
 
-// Gives the rate and the mean batch size of all the processes together. Blocks.
+// Gives the rate and the mean batch size of all the processes together, and the latencies of the
+// slowest. Blocks.
 absl::StatusOr<Summary> ApplyStockProcesses(const std::string& server, int processes, int threads,
                                             absl::Duration duration);
 

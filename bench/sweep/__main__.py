@@ -1,4 +1,4 @@
-"""Times cases that nobody tuned for beside CuPy and PyTorch, or beside NumPy and SciPy."""
+"""Times cases that nobody tuned for beside the libraries that a user would pick instead."""
 
 import argparse
 import json
@@ -13,30 +13,37 @@ from cases import Case, Sweep
 
 def to_json(case: Case) -> dict[str, object]:
     inputs = [
-        {"name": name, "dtype": dtype, "shape": shape} for name, (dtype, shape) in case.inputs.items()
+        {"name": name, "dtype": dtype, "shape": shape}
+        for name, (dtype, shape) in case.inputs.items()
     ]
     return {"name": case.name, "call": case.call, "inputs": inputs}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 bench/sweep", description=__doc__)
-    parser.add_argument("backend", choices=["cuda", "cpu"])
+    parser.add_argument("peers", choices=peers.LIBRARIES, help="gpu stands for CuPy and PyTorch")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--size", type=int, default=1 << 25, help="about this many elements a case")
-    parser.add_argument("--filter", default="", help="only cases that match this regular expression")
+    parser.add_argument(
+        "--filter", default="", help="only cases that match this regular expression"
+    )
     parser.add_argument("--bench", default="build/bin/phasor-bench")
     parser.add_argument("--out", type=Path, default=Path("build"), help="a folder for its files")
     options, for_bench = parser.parse_known_args()
 
-    cases = Sweep(options.seed, options.size).cases()
-    chosen = [case for case in cases if re.search(options.filter, case.name)]
-    libraries = peers.gpu_libraries() if options.backend == "cuda" else peers.cpu_libraries()
+    libraries = peers.LIBRARIES[options.peers]()
+    backend = "cuda" if options.peers == "gpu" else "cpu"
+    chosen = [
+        case
+        for case in Sweep(options.seed, options.size).cases()
+        if re.search(options.filter, case.name) and re.match(libraries[0].serves, case.name)
+    ]
     cases_file, peers_file = options.out / "sweep.json", options.out / "sweep-peers.txt"
     cases_file.write_text(json.dumps([to_json(case) for case in chosen]))
     peers_file.write_text("".join(peers.timed_row(libraries, case) + "\n" for case in chosen))
     files = [f"--cases={cases_file}", f"--peers={peers_file}"]
     sys.stdout.flush()
-    return subprocess.call([options.bench, "kernels", f"--backend={options.backend}", *files, *for_bench])
+    return subprocess.call([options.bench, "kernels", f"--backend={backend}", *files, *for_bench])
 
 
 if __name__ == "__main__":

@@ -35,7 +35,9 @@ class Sweep:
 
     def smooth(self, low: int, high: int) -> int:
         """An even length with no prime factor above 7 that is no power of two."""
-        return self.random.choice([n for n in range(low, high, 2) if 210**12 % n == 0 and n & n - 1])
+        return self.random.choice(
+            [n for n in range(low, high, 2) if 210**12 % n == 0 and n & n - 1]
+        )
 
     def prime(self, low: int, high: int) -> int:
         return self.random.choice([n for n in range(low, high) if all(n % d for d in range(2, n))])
@@ -100,10 +102,12 @@ class Sweep:
 
             def peer(xp: Any, x: Any) -> Any:
                 result = xp.fft.fftn(x.reshape(-1, *radices), None, axes)
-                return (xp.moveaxis(result, axes, axes[::-1]) if "PALEY" in options else result).reshape(shape)
+                return (
+                    xp.moveaxis(result, axes, axes[::-1]) if "PALEY" in options else result
+                ).reshape(shape)
 
             same = len(set(radices)) == 1
-            digits = f"{radices[0]}^{len(radices)}" if same else radices
+            digits = f"{radices[0]}^{len(radices)}" if same else tuple(radices)
             given = f"radix: {radices[0]}" if same else f"radices: {radices}"
             return Case(
                 f"chrestenson {dtype} {shape[0]} x {digits} {options}".strip(),
@@ -198,7 +202,9 @@ class Sweep:
             "histogram { bins: 100 low: -2 high: 2 }",
             "float32",
             line,
-            lambda xp, x: x.histc(100, -2, 2) if hasattr(x, "histc") else xp.histogram(x, 100, (-2, 2)),
+            lambda xp, x: (
+                x.histc(100, -2, 2) if hasattr(x, "histc") else xp.histogram(x, 100, (-2, 2))
+            ),
         )
 
     def waves(self) -> Iterator[Case]:

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 import statistics
 import time
 from collections.abc import Callable
@@ -18,6 +19,7 @@ class Library:
     module: Any
     make: Callable[[str, Shape], Any]  # Random values of a dtype and shape, on its device.
     wait: Callable[[], Any]
+    serves: str = ""  # A regular expression for the names of its cases.
 
 
 def noise(xp: Any, dtype: str, shape: Shape) -> Any:
@@ -40,7 +42,13 @@ def gpu_libraries() -> list[Library]:
     ]
 
 
-def cpu_libraries() -> list[Library]:
+def fftw_libraries() -> list[Library]:
+    numpy, fftw = (importlib.import_module(name) for name in ("numpy", "fftw"))
+    module = SimpleNamespace(fft=fftw)
+    return [Library("fftw", module, lambda *spec: noise(numpy, *spec), lambda: None, "i?r?fftn")]
+
+
+def scipy_libraries() -> list[Library]:
     numpy, scipy_fft = (importlib.import_module(name) for name in ("numpy", "scipy.fft"))
     numpy.seterr(all="ignore")
 
@@ -51,9 +59,14 @@ def cpu_libraries() -> list[Library]:
 
         return run
 
-    fft = SimpleNamespace(**{name: on_all_cores(getattr(scipy_fft, name)) for name in scipy_fft.__all__})
+    fft = SimpleNamespace(
+        **{name: on_all_cores(getattr(scipy_fft, name)) for name in scipy_fft.__all__}
+    )
     module = SimpleNamespace(**vars(numpy) | {"fft": fft})
     return [Library("scipy", module, lambda *spec: noise(numpy, *spec), lambda: None)]
+
+
+LIBRARIES = {"gpu": gpu_libraries, "scipy": scipy_libraries, "fftw": fftw_libraries}
 
 
 def median_ms(library: Library, case: Case) -> float:
