@@ -12,8 +12,10 @@ endif()
 add_subdirectory(backends)
 
 find_package(CLI11 CONFIG REQUIRED)
+add_library(phasord_main OBJECT)
+phasor_sources(phasord_main)
+target_link_libraries(phasord_main PUBLIC phasor_rpc PRIVATE CLI11::CLI11)
 add_executable(phasord)
-phasor_sources(phasord)
-target_link_libraries(phasord PRIVATE phasor_backends phasor_rpc CLI11::CLI11)
+target_link_libraries(phasord PRIVATE phasord_main phasor_backends)
 # Flags are parsed once, and CLI11 is slow to optimise.
 set_source_files_properties(flags.cc PROPERTIES COMPILE_OPTIONS -O0)

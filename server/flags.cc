@@ -107,11 +107,12 @@ class Group {
 void AddServingFlags(Group group, Flags& flags) {
   rpc::Options& options = flags.server;
   group.Add("--listen", "ADDRESS", options.listen, "HOST:PORT or unix:PATH");
-  group.AddChoice("--backend", {"auto", "cuda", "cpu"}, flags.backend,
+  group.AddChoice("--backend", {kBackendNames.begin(), kBackendNames.end()}, flags.backend,
                   "auto takes the GPU if there is one");
   group.AddCount("--threads", options.threads, "For the network; half the cores, from 4 to 16",
                  256);
-  group.AddCount("--queues", options.queues, "Completion queues", 256);
+  group.AddSeconds("--spin-seconds", options.spin_seconds,
+                   "How long a thread stays awake for the next call; 0 saves a core", 0);
   group.AddSeconds("--drain-seconds", options.drain_seconds, "Time to finish after SIGTERM", 0);
   group.AddSeconds("--connection-seconds", options.connection_seconds,
                    "Age at which callers reconnect, and so find new replicas; 0 for never", 0);

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "absl/strings/str_format.h"
+#include "absl/synchronization/mutex.h"
 #include "backends/open_device.h"
 #include "base/status_macros.h"
 #include "flags.h"
@@ -51,6 +52,9 @@ void PrepareProcess() {
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
   }
+  // Debian's Abseil looks for deadlocks by default, under one lock that all of gRPC then queues
+  // for.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   // Otherwise glibc hands network buffers back to the kernel, and each use faults them in anew.
   mallopt(M_MMAP_THRESHOLD, 16 * runtime::kMiB);
   mallopt(M_TRIM_THRESHOLD, 32 * runtime::kMiB);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/random/random.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
@@ -20,7 +21,16 @@ Connection::Connection(Dialer dialer, absl::Duration retry_for)
 absl::Status Connection::Open(absl::Duration timeout) {
   Watch watch({.timeout = timeout});
   v1::Info info;
-  const absl::Status status = UnaryRpc(*any_, 0, watch).Call("GetInfo", v1::GetInfoRequest(), info);
+  const auto ask = [&] {
+    return UnaryRpc(*any_, 0, watch).Call("GetInfo", v1::GetInfoRequest(), info);
+  };
+  absl::Status status = ask();
+  // Older gRPC (its pull request 35064) can mistake another call's errno for that of a connect that
+  // is going well.
+  if (absl::StrContains(status.message(), "No such file")) {
+    any_ = std::make_shared<Route>(dialer_, dialer_->target());
+    status = ask();
+  }
   if (!status.ok()) return dialer_->Diagnose(status);
   // Half, to leave room for all that frames the samples.
   inline_bytes_ = std::clamp<int64_t>(info.max_message_bytes() / 2, 256, inline_bytes_);

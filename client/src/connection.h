@@ -74,7 +74,7 @@ class Connection {
 
   const std::shared_ptr<const Dialer> dialer_;
   const absl::Duration retry_for_;
-  const std::shared_ptr<Route> any_;
+  std::shared_ptr<Route> any_;
   int64_t inline_bytes_ = 2 << 20;
   std::atomic<int> unary_calls_ = 0;
   const std::shared_ptr<BufferCache> buffers_ = std::make_shared<BufferCache>();

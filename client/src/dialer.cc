@@ -11,6 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
+#include "grpc/grpc.h"
 #include "grpcpp/create_channel.h"
 
 namespace phasor::sdk {
@@ -82,6 +83,8 @@ absl::StatusOr<std::string> TokenOf(const ClientOptions& options) {
 }  // namespace
 
 absl::StatusOr<Dialer> Dialer::Create(std::string_view address, const ClientOptions& options) {
+  // Never undone: gRPC's own shutdown can hold up the last Client's destructor for ten seconds.
+  grpc_init();
   Dialer dialer;
   dialer.address_ = address;
   PHASOR_ASSIGN_OR_RETURN(dialer.target_, ParseTarget(address));
@@ -141,6 +144,10 @@ absl::Status Dialer::Diagnose(const absl::Status& failure) const {
   const auto reword = [&](absl::StatusCode code, const char* before, const char* after) {
     return absl::Status(code, absl::StrCat(before, address_, after, " (", failure.message(), ")"));
   };
+  if (absl::IsUnauthenticated(failure) && says("client certificate")) {
+    return reword(failure.code(), "the worker at ",
+                  " needs a client certificate, and none was given");
+  }
   if (absl::IsUnauthenticated(failure)) {
     return reword(failure.code(), "the worker at ",
                   authorization_.empty() ? " needs a token, and none was given"

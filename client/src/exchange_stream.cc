@@ -60,11 +60,11 @@ bool ExchangeStream::Send(Tasks tasks, const std::vector<uint64_t>& cancels) {
 }
 
 void ExchangeStream::ReadAnswers() {
-  v1::ExchangeResponse response;
   wire::Payloads payloads;
   for (grpc::ByteBuffer message; rpc_->Read(&message);) {
-    if (wire::Decode(message, response, payloads).ok()) {
-      Deliver(response, payloads);
+    const wire::Scratch<v1::ExchangeResponse> response;
+    if (wire::Decode(message, *response, payloads).ok()) {
+      Deliver(*response, payloads);
     } else {
       Abort();
     }

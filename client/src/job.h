@@ -13,6 +13,7 @@
 #include "phasor/program.h"
 #include "phasor/v1/call.pb.h"
 #include "proto/codec.h"
+#include "proto/scratch.h"
 
 namespace phasor::sdk {
 
@@ -36,7 +37,8 @@ struct Job {
     return output < into.size() && into[output].buffer ? &*into[output].buffer : nullptr;
   }
 
-  v1::Call call;
+  wire::Scratch<v1::Call, 640> scratch;
+  v1::Call& call = *scratch;
   std::vector<Input> inputs;
   wire::Payloads payloads;     // One for each input; empty unless it travels in the request.
   std::vector<int> oversized;  // The inputs that are uploaded first instead.

@@ -115,7 +115,8 @@ class CpuDevice final : public device::Device {
     return device::Memory(static_cast<std::byte*>(pages), [](std::byte*) {});
   }
 
-  absl::StatusOr<std::unique_ptr<device::Stream>> CreateStream() override {
+  absl::StatusOr<std::unique_ptr<device::Stream>> CreateStream(
+      device::Priority /*priority*/) override {
     return std::make_unique<CpuStream>(pool_);
   }
 

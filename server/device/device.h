@@ -21,6 +21,9 @@ namespace phasor::device {
 // that use it are done, and must free it before its Device.
 using Memory = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
 
+// Urgent work need not wait for the end of a usual step that has begun, if the device can help it.
+enum class Priority : uint8_t { kUsual, kUrgent };
+
 // Runs work in the order it was queued. For one thread at a time. Queuing may or may not wait for
 // the work, so the memory that it names must stay untouched until Wait returns.
 class Stream {
@@ -80,7 +83,7 @@ class Device {
   // at them as the device sees them, and does not own them. Slow.
   virtual absl::StatusOr<Memory> Pin(void* pages, int64_t bytes) = 0;
 
-  virtual absl::StatusOr<std::unique_ptr<Stream>> CreateStream() = 0;
+  virtual absl::StatusOr<std::unique_ptr<Stream>> CreateStream(Priority priority) = 0;
 
   // Prepares a plan, made under properties().rules, for batches of exactly `tasks`. May take
   // seconds, but holds up no stream meanwhile.

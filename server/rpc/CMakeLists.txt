@@ -10,10 +10,13 @@ target_compile_definitions(phasor_rpc PUBLIC PHASOR_VERSION="${PROJECT_VERSION}"
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set(health grpc/health/v1/health)
 file(MAKE_DIRECTORY ${generated})
-add_custom_command(OUTPUT ${generated}/${health}.pb.cc
-  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out ${generated} ${health}.proto
+set(health_sources ${generated}/${health}.pb.cc ${generated}/${health}.grpc.pb.cc)
+add_custom_command(OUTPUT ${health_sources}
+  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out ${generated}
+    --grpc_out ${generated} --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>
+    ${health}.proto
   DEPENDS ${health}.proto)
-add_library(phasor_health_messages STATIC ${generated}/${health}.pb.cc)
-target_include_directories(phasor_health_messages SYSTEM PUBLIC ${generated})
-target_link_libraries(phasor_health_messages PUBLIC phasor_base protobuf::libprotobuf)
-target_link_libraries(phasor_rpc PRIVATE phasor_health_messages)
+add_library(phasor_health_stubs STATIC ${health_sources})
+target_include_directories(phasor_health_stubs SYSTEM PUBLIC ${generated})
+target_link_libraries(phasor_health_stubs PUBLIC phasor_base protobuf::libprotobuf gRPC::grpc++)
+target_link_libraries(phasor_rpc PUBLIC phasor_health_stubs)

@@ -8,6 +8,7 @@
 #include "absl/status/status.h"
 #include "grpcpp/support/byte_buffer.h"
 #include "proto/codec.h"
+#include "proto/scratch.h"
 #include "rpc/call.h"
 #include "rpc/messages.h"
 
@@ -42,7 +43,7 @@ class Answers {
   v1::ExchangeResponse::Entry& NewEntry(uint64_t id, int64_t bytes);
   void Seal();
 
-  Scratch<v1::ExchangeResponse> response_;
+  wire::Scratch<v1::ExchangeResponse> response_;
   wire::Payloads payloads_;
   int64_t bytes_ = 0;
   Parcel open_;

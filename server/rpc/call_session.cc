@@ -5,6 +5,7 @@
 #include "base/status_macros.h"
 #include "ops/validate.h"
 #include "proto/codec.h"
+#include "proto/scratch.h"
 #include "rpc/messages.h"
 
 namespace phasor::rpc {
@@ -26,7 +27,7 @@ absl::Status NarrowTo(const Method& method, v1::Call& call) {
 }  // namespace
 
 absl::Status CallSession::Prepare(const grpc::ByteBuffer& request, bool may_stream) {
-  Scratch<v1::Call> message;
+  wire::Scratch<v1::Call> message;
   wire::Payloads payloads;
   PHASOR_RETURN_IF_ERROR(wire::Decode(request, *message, payloads, kMaxDescriptionBytes));
   PHASOR_RETURN_IF_ERROR(NarrowTo(method(), *message));

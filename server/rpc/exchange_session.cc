@@ -5,6 +5,7 @@
 #include "base/status_macros.h"
 #include "ops/validate.h"
 #include "proto/codec.h"
+#include "proto/scratch.h"
 #include "rpc/answers.h"
 #include "rpc/call.h"
 #include "rpc/messages.h"
@@ -47,7 +48,7 @@ class ExchangeSession final : public Session, public runtime::Listener {
   }
 
   absl::Status Receive(const grpc::ByteBuffer& message) {
-    Scratch<v1::ExchangeRequest> request;
+    wire::Scratch<v1::ExchangeRequest> request;
     wire::Payloads payloads;
     PHASOR_RETURN_IF_ERROR(wire::Decode(message, *request, payloads, kMaxDescriptionBytes));
     Answers refusals;

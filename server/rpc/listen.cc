@@ -10,7 +10,6 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "base/status_macros.h"
-#include "grpcpp/health_check_service_interface.h"
 #include "ops/validate.h"
 #include "proto/address.h"
 #include "runtime/file_descriptor.h"
@@ -60,7 +59,6 @@ absl::StatusOr<Listening> Listen(grpc::ServerBuilder& builder, const char* flag,
   if (!path || !SocketIsInUse(*path)) {
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
     builder.AddListeningPort(listening.address, std::move(credentials), &port);
-    grpc::EnableDefaultHealthCheckService(true);
     // Changing the mode afterwards would leave a moment in which anyone could connect.
     const mode_t mask = umask(~socket_mode & ACCESSPERMS);
     listening.server = builder.BuildAndStart();

@@ -1,11 +1,9 @@
 #ifndef PHASOR_RPC_MESSAGES_H_
 #define PHASOR_RPC_MESSAGES_H_
 
-#include <array>
-#include <cstddef>
+#include <cstdint>
 
 #include "absl/status/status.h"
-#include "google/protobuf/arena.h"
 #include "google/protobuf/message_lite.h"
 #include "grpcpp/support/byte_buffer.h"
 #include "runtime/limits.h"
@@ -19,19 +17,6 @@ inline constexpr int64_t kMaxDescriptionBytes = 4 * runtime::kMiB;
 // RESOURCE_EXHAUSTED past kMaxDescriptionBytes.
 absl::Status Parse(const grpc::ByteBuffer& buffer, google::protobuf::MessageLite& message);
 grpc::ByteBuffer Serialize(const google::protobuf::MessageLite& message);
-
-// A message whose parts are allocated on the stack, as far as they fit.
-template <typename Message>
-class Scratch {
- public:
-  Message& operator*() { return *message_; }
-  Message* operator->() { return message_; }
-
- private:
-  alignas(std::max_align_t) std::array<char, 32 * runtime::kKiB> block_;
-  google::protobuf::Arena arena_{block_.data(), block_.size()};
-  Message* message_ = Message::default_instance().New(&arena_);
-};
 
 }  // namespace phasor::rpc
 

@@ -1,5 +1,6 @@
 #include "base/status_macros.h"
 #include "proto/codec.h"
+#include "proto/scratch.h"
 #include "rpc/call_session.h"
 #include "rpc/messages.h"
 #include "rpc/sessions.h"
@@ -19,7 +20,7 @@ class OperationSession final : public CallSession {
   }
 
   void OnDone(absl::Span<const runtime::TaskPtr>) override {
-    Scratch<v1::Result> result;
+    wire::Scratch<v1::Result> result;
     wire::Payloads payloads;
     const absl::Status status = call().Answer(worker(), *result, payloads);
     if (!status.ok()) return Finish(status);

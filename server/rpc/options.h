@@ -33,7 +33,7 @@ struct Options {
   double connection_seconds = 300;
 
   int threads = 0;  // For the network; 0 for half of the cores, from 4 to 16.
-  int queues = 1;
+  double spin_seconds = 0.001;
   LogLevel log_level = LogLevel::kInfo;
 };
 

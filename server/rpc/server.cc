@@ -19,13 +19,10 @@ namespace {
 constexpr int kWarningsPerTidy = 10;
 constexpr std::chrono::milliseconds kDrainPollInterval(10);
 
-runtime::Clock::duration ToDuration(double seconds) {
-  return std::chrono::duration_cast<runtime::Clock::duration>(runtime::Seconds(seconds));
-}
-
 // Often enough that a lease or a stall overruns by no more than a quarter.
 runtime::Clock::duration TidyInterval(const Options& options) {
-  return ToDuration(std::min({4.0, options.limits.lease_seconds, options.stall_seconds}) / 4);
+  return runtime::ToDuration(std::min({4.0, options.limits.lease_seconds, options.stall_seconds}) /
+                             4);
 }
 
 }  // namespace
@@ -79,7 +76,7 @@ Server::~Server() {
 const std::string& Server::metrics_address() const { return metrics_->address(); }
 
 void Server::Drain() {
-  StopBy(runtime::Clock::now() + ToDuration(worker_->options.drain_seconds));
+  StopBy(runtime::Clock::now() + runtime::ToDuration(worker_->options.drain_seconds));
   worker_->draining = true;
 }
 
@@ -139,7 +136,7 @@ void Server::Tidy(runtime::TimePoint now) {
   if (const int expired = worker_->runtime->arrays().Expire(now); expired > 0) {
     worker_->log.Write(LogLevel::kInfo, "arrays_expired", {{"count", std::to_string(expired)}});
   }
-  const runtime::TimePoint limit = now - ToDuration(worker_->options.stall_seconds);
+  const runtime::TimePoint limit = now - runtime::ToDuration(worker_->options.stall_seconds);
   for (const std::shared_ptr<Session>& session : worker_->sessions.Snapshot()) {
     session->CancelIfStalled(limit);
   }

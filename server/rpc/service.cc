@@ -3,20 +3,12 @@
 #include <algorithm>
 #include <map>
 #include <string>
+#include <thread>
 
 #include "grpcpp/server_builder.h"
 #include "rpc/sessions.h"
 
 namespace phasor::rpc {
-namespace {
-
-void Serve(grpc::ServerCompletionQueue* queue) {
-  void* tag = nullptr;
-  bool ok = false;
-  while (queue->Next(&tag, &ok)) Session::Dispatch(tag, ok);
-}
-
-}  // namespace
 
 Service::Service(Worker& worker, grpc::ServerBuilder& builder) : worker_(worker) {
   const std::map<std::string, Factory> special = {
@@ -35,15 +27,15 @@ Service::Service(Worker& worker, grpc::ServerBuilder& builder) : worker_(worker)
     factories_.push_back(found == special.end() ? NewOperationSession : found->second);
   }
   builder.RegisterService(this);
-  for (int i = 0; i < worker.options.queues; ++i) queues_.push_back(builder.AddCompletionQueue());
+  queue_ = builder.AddCompletionQueue();
 }
 
 void Service::Stop() {
   // A session may start an operation until it is gone, and none may start on a closed queue.
   worker_.sessions.AwaitEmpty();
-  for (const auto& queue : queues_) queue->Shutdown();
-  for (const auto& queue : queues_) Serve(queue.get());
-  threads_.clear();
+  queue_->Shutdown();
+  if (!pollers_) pollers_.emplace(*queue_, 0, runtime::Clock::duration::zero());
+  pollers_.reset();
 }
 
 void Service::Start() {
@@ -51,14 +43,13 @@ void Service::Start() {
   const int threads =
       worker_.options.threads > 0 ? worker_.options.threads : std::clamp(cores / 2, 4, 16);
   for (int i = 0; i < threads; ++i) {
-    grpc::ServerCompletionQueue& queue = *queues_[i % queues_.size()];
-    for (Method& method : worker_.methods) AwaitCall(method, queue);
-    threads_.emplace_back(Serve, &queue);
+    for (Method& method : worker_.methods) AwaitCall(method);
   }
+  pollers_.emplace(*queue_, threads, runtime::ToDuration(worker_.options.spin_seconds));
 }
 
-void Service::AwaitCall(Method& method, grpc::ServerCompletionQueue& queue) {
-  factories_[method.index]({*this, worker_, method, queue})->Listen();
+void Service::AwaitCall(Method& method) {
+  factories_[method.index]({*this, worker_, method})->Listen();
 }
 
 void Service::RequestCall(const Session::Origin& origin, grpc::ServerContext& context,
@@ -67,9 +58,9 @@ void Service::RequestCall(const Session::Origin& origin, grpc::ServerContext& co
   // These two differ only in whether a request comes with the call, so they serve all four kinds.
   const int index = origin.method.index;
   if (origin.method.streams_requests) {
-    RequestAsyncBidiStreaming(index, &context, &stream, &origin.queue, &origin.queue, tag);
+    RequestAsyncBidiStreaming(index, &context, &stream, queue_.get(), queue_.get(), tag);
   } else {
-    RequestAsyncUnary(index, &context, &request, &stream, &origin.queue, &origin.queue, tag);
+    RequestAsyncUnary(index, &context, &request, &stream, queue_.get(), queue_.get(), tag);
   }
 }
 

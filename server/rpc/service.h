@@ -2,17 +2,18 @@
 #define PHASOR_RPC_SERVICE_H_
 
 #include <memory>
-#include <thread>
+#include <optional>
 #include <vector>
 
 #include "grpcpp/completion_queue.h"
 #include "phasor/v1/compute.grpc.pb.h"
+#include "rpc/pollers.h"
 #include "rpc/session.h"
 #include "rpc/worker.h"
 
 namespace phasor::rpc {
 
-// phasor.v1.Compute on completion queues, with every message left as bytes for our own codec, and
+// phasor.v1.Compute on a completion queue, with every message left as bytes for our own codec, and
 // the threads that serve it.
 class Service final : public v1::Compute::Service {
  public:
@@ -27,7 +28,7 @@ class Service final : public v1::Compute::Service {
   void Stop();
 
   // For a Session: makes the one for the next call, and asks gRPC for a call.
-  void AwaitCall(Method& method, grpc::ServerCompletionQueue& queue);
+  void AwaitCall(Method& method);
   void RequestCall(const Session::Origin& origin, grpc::ServerContext& context,
                    grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>& stream,
                    grpc::ByteBuffer& request, void* tag);
@@ -37,8 +38,8 @@ class Service final : public v1::Compute::Service {
 
   Worker& worker_;
   std::vector<Factory> factories_;  // By method.
-  std::vector<std::unique_ptr<grpc::ServerCompletionQueue>> queues_;
-  std::vector<std::jthread> threads_;
+  std::unique_ptr<grpc::ServerCompletionQueue> queue_;
+  std::optional<Pollers> pollers_;
 };
 
 }  // namespace phasor::rpc

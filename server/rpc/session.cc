@@ -43,7 +43,7 @@ void Session::OnAcceptEvent(bool ok) {
     done_.session = nullptr;  // gRPC never reports the end of a call that never began.
     return;
   }
-  origin_.service.AwaitCall(method(), origin_.queue);
+  origin_.service.AwaitCall(method());
   absl::Status status = Admit();
   if (status.ok()) status = OnStart(incoming_);
   if (!method().streams_requests) incoming_.Clear();

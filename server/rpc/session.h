@@ -28,7 +28,6 @@ class Session : public std::enable_shared_from_this<Session> {
     Service& service;
     Worker& worker;
     Method& method;
-    grpc::ServerCompletionQueue& queue;
   };
 
   explicit Session(const Origin& origin) : origin_(origin) {}

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/status_macros.h"
-#include "grpcpp/health_check_service_interface.h"
+#include "grpc/grpc.h"
 #include "grpcpp/resource_quota.h"
 #include "rpc/reflection.h"
 #include "rpc/service.h"
@@ -44,11 +44,14 @@ void Configure(const Worker& worker, grpc::ServerBuilder& builder) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Transport>> Transport::Start(Worker& worker) {
+  // Never undone: gRPC's own shutdown can wait ten seconds for a poller that has nothing to do.
+  grpc_init();
   const Options& options = worker.options;
   PHASOR_ASSIGN_OR_RETURN(auto credentials, TransportCredentials(options));
   std::unique_ptr<Transport> transport(new Transport);
   grpc::ServerBuilder builder;
   Configure(worker, builder);
+  builder.RegisterService(&transport->main_health_);
   OfferReflection(builder, &worker.authenticator);
   transport->service_ = std::make_unique<Service>(worker, builder);
   PHASOR_ASSIGN_OR_RETURN(transport->main_, Listen(builder, "--listen", options.listen,
@@ -58,16 +61,10 @@ absl::StatusOr<std::unique_ptr<Transport>> Transport::Start(Worker& worker) {
   if (!options.health_listen.empty()) {
     grpc::ServerBuilder health_only;
     OfferReflection(health_only, nullptr);
-    // gRPC starts no server that has only its health service.
-    health_only.RegisterCallbackGenericService(&transport->unimplemented_);
+    health_only.RegisterService(&transport->probed_health_);
     PHASOR_ASSIGN_OR_RETURN(transport->health_,
                             Listen(health_only, "--health-listen", options.health_listen,
                                    options.socket_mode, grpc::InsecureServerCredentials()));
-  }
-  for (const Listening* listening : {&transport->main_, &transport->health_}) {
-    if (listening->server == nullptr) continue;
-    listening->server->GetHealthCheckService()->SetServingStatus(v1::Compute::service_full_name(),
-                                                                 true);
   }
   return transport;
 }
@@ -81,9 +78,8 @@ Transport::~Transport() {
 }
 
 void Transport::StopBeingHealthy() {
-  for (const Listening* listening : {&main_, &health_}) {
-    if (listening->server != nullptr) listening->server->GetHealthCheckService()->Shutdown();
-  }
+  main_health_.StopServing();
+  probed_health_.StopServing();
 }
 
 }  // namespace phasor::rpc

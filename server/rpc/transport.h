@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "grpcpp/generic/async_generic_service.h"
+#include "rpc/health.h"
 #include "rpc/listen.h"
 #include "rpc/options.h"
 #include "rpc/worker.h"
@@ -35,7 +35,8 @@ class Transport {
 
   // The order matters: gRPC needs the services until their servers have gone.
   std::unique_ptr<Service> service_;
-  grpc::CallbackGenericService unimplemented_;
+  Health main_health_;
+  Health probed_health_;
   Listening main_;
   Listening health_;
 };

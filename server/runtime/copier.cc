@@ -91,7 +91,7 @@ absl::StatusOr<std::shared_ptr<device::Stream>> Copier::BorrowStream() {
     idle_streams_.pop_back();
   }
   if (stream == nullptr) {
-    PHASOR_ASSIGN_OR_RETURN(stream, device_.CreateStream());
+    PHASOR_ASSIGN_OR_RETURN(stream, device_.CreateStream(device::Priority::kUsual));
   }
   return std::shared_ptr<device::Stream>(stream.release(), [this](device::Stream* borrowed) {
     const std::lock_guard lock(mutex_);

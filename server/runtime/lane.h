@@ -10,10 +10,11 @@
 
 namespace phasor::runtime {
 
-// A stream with its kStagingBytes of pinned memory. For one thread at a time.
+// Where one batch runs: streams, and kStagingBytes of pinned memory. For one thread at a time.
 struct Lane {
   device::Device* device;
   std::unique_ptr<device::Stream> stream;
+  std::unique_ptr<device::Stream> lengthy_stream;  // Gives way to the other lanes' brief work.
   device::Memory staging;
 };
 

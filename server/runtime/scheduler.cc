@@ -39,7 +39,8 @@ absl::StatusOr<std::unique_ptr<Scheduler>> Scheduler::Create(device::Device& dev
   std::vector<Lane> lanes(std::max(device.properties().streams, 2) + 1);
   for (Lane& lane : lanes) {
     lane.device = &device;
-    PHASOR_ASSIGN_OR_RETURN(lane.stream, device.CreateStream());
+    PHASOR_ASSIGN_OR_RETURN(lane.stream, device.CreateStream(device::Priority::kUrgent));
+    PHASOR_ASSIGN_OR_RETURN(lane.lengthy_stream, device.CreateStream(device::Priority::kUsual));
     PHASOR_ASSIGN_OR_RETURN(lane.staging, device.AllocatePinned(kStagingBytes));
   }
   return std::unique_ptr<Scheduler>(new Scheduler(device, copier, limits, std::move(lanes)));
@@ -154,7 +155,7 @@ void Scheduler::Serve(Dispatcher::Work work, Tasks failed, Lock& lock) {
   lock.unlock();
   Conclude(std::move(failed));
   if (lane == nullptr) return;
-  Run(*lane, work.batch);
+  Run(*lane, work);
 
   lock.lock();
   idle_lanes_.push_back(lane);
@@ -174,14 +175,16 @@ void Scheduler::Serve(Dispatcher::Work work, Tasks failed, Lock& lock) {
   Conclude(std::move(work.batch.tasks));
 }
 
-void Scheduler::Run(Lane& lane, const Batch& batch) {
+void Scheduler::Run(Lane& lane, const Dispatcher::Work& work) {
+  const Batch& batch = work.batch;
   Task& first = *batch.tasks.front();
   if (batch.executable->tasks() > 1 || (first.recipe->small() && !UsesResident(first))) {
     RunSmallBatch(lane, batch);
   } else {
     if (!first.job) first.job = std::make_shared<Job>(device_, copier_, first, batch.executable);
-    first.status = first.job->RunRound(
-        *lane.stream, [&] { return stopped_ ? stop_reason_ : CheckWanted(first, Clock::now()); });
+    first.status = first.job->RunRound(work.lengthy ? *lane.lengthy_stream : *lane.stream, [&] {
+      return stopped_ ? stop_reason_ : CheckWanted(first, Clock::now());
+    });
     if (!first.status.ok() || first.job->finished()) first.job = nullptr;
   }
   if (std::ranges::all_of(batch.tasks, [](const TaskPtr& task) { return task->status.ok(); })) {

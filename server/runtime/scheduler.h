@@ -74,7 +74,7 @@ class Scheduler {
   void Serve(Dispatcher::Work work, Tasks failed, Lock& lock);
   void Compile(PlanCache::Order order, Lock& lock);
 
-  void Run(Lane& lane, const Batch& batch);
+  void Run(Lane& lane, const Dispatcher::Work& work);
 
   // These need the lock.
   void Record(const Batch& batch);

@@ -60,7 +60,8 @@ TEST_F(CredentialsTest, MutualTls) {
   ExpectEveryKindOfCallWorks(worker->address(), options(ours_, ours_));
 
   const auto refused = FailsWith(Code::kUnavailable, "certificate");
-  EXPECT_THAT(Connect(worker->address(), {.tls_ca = ours_ / "ca.crt"}), refused);
+  EXPECT_THAT(Connect(worker->address(), {.tls_ca = ours_ / "ca.crt"}),
+              FailsWith(Code::kUnauthenticated, "needs a client certificate, and none"));
   EXPECT_THAT(Connect(worker->address(), options(ours_, theirs)), refused);
   EXPECT_THAT(Connect(worker->address(), options(theirs, ours_)), refused);
 }

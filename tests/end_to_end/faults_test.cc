@@ -66,6 +66,24 @@ TEST(FaultsTest, SigtermRefusesNewWorkServesDownloadsAndEndsEvenAnEndlessCall) {
   EXPECT_THAT(endless.Wait(), FailsWith(Code::kUnavailable, ""));
 }
 
+TEST(FaultsTest, AKernelThatTrapsFailsPendingCallsAndEndsTheWorker) {
+  const char* backend = std::getenv("PHASOR_BACKEND");
+  if (backend == nullptr || std::string_view(backend) != "cuda") GTEST_SKIP() << "needs a GPU";
+  ASSERT_OK_AND_ASSIGN(const auto worker, WorkerProcess::Start({}, "cuda", "phasord-trapping"));
+  ASSERT_OK_AND_ASSIGN(const Client client, Connect(worker->address()));
+  const Scan scan;
+  std::atomic<bool> running = false;
+  const Call pending =
+      client.Start(scan.operation, scan.inputs, {.on_progress = [&](double) { running = true; }});
+  ASSERT_TRUE(Eventually([&] { return running.load(); }));
+
+  worker->process().Signal(SIGUSR1);
+
+  EXPECT_THAT(pending.Wait(), FailsWith(Code::kInternal, "CUDA"));
+  EXPECT_EQ(worker->process().Wait(), 1);
+  EXPECT_THAT(worker->Log(), testing::HasSubstr("device_failed"));
+}
+
 class ThreeWorkersTest : public testing::Test {
  protected:
   void SetUp() override {

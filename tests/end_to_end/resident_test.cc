@@ -36,7 +36,7 @@ TEST(HugeTest, FiveGibibytesMakeTheRoundTrip) {
 
 TEST_F(ResidentTest, OutputStaysFeedsTheNextCallAndGoesWithItsLastCopy) {
   const Tone tone(4096, 9);
-  ASSERT_OK_AND_ASSIGN(Array kept, client_.Run(Fft{}, tone.samples(), {.keep = true}));
+  Array kept = client_.Run(Fft{}, tone.samples(), {.keep = true}).value();
   EXPECT_THAT(kept.As<std::complex<float>>(), FailsWith(Code::kFailedPrecondition, "Download"));
   Array copy = std::exchange(kept, {});
   EXPECT_GT(ResidentBytes(client_), 0);
@@ -44,7 +44,7 @@ TEST_F(ResidentTest, OutputStaysFeedsTheNextCallAndGoesWithItsLastCopy) {
 
   const Call in_use = client_.Start(Evaluate{"x"}, {{"x", std::exchange(copy, {})}});
   EXPECT_TRUE(tone.IsSpectrum(in_use.Wait()));
-  EXPECT_EQ(ResidentBytes(client_), 0);
+  EXPECT_TRUE(BecomesIdle(client_));
 }
 
 TEST_F(ResidentTest, ArrayThatOutlivesItsClientIsStillFreed) {

@@ -122,8 +122,9 @@ absl::StatusOr<device::Memory> FakeDevice::Pin(void* pages, int64_t bytes) {
                         [=, this](std::byte*) { registered_bytes_ -= bytes; });
 }
 
-absl::StatusOr<std::unique_ptr<device::Stream>> FakeDevice::CreateStream() {
-  PHASOR_ASSIGN_OR_RETURN(std::unique_ptr<device::Stream> cpu, cpu_->CreateStream());
+absl::StatusOr<std::unique_ptr<device::Stream>> FakeDevice::CreateStream(
+    device::Priority priority) {
+  PHASOR_ASSIGN_OR_RETURN(std::unique_ptr<device::Stream> cpu, cpu_->CreateStream(priority));
   return std::make_unique<DeferredStream>(*this, std::move(cpu));
 }
 

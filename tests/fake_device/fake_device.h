@@ -58,7 +58,7 @@ class FakeDevice final : public device::Device {
   absl::StatusOr<device::Memory> Allocate(int64_t bytes) override;
   absl::StatusOr<device::Memory> AllocatePinned(int64_t bytes) override;
   absl::StatusOr<device::Memory> Pin(void* pages, int64_t bytes) override;
-  absl::StatusOr<std::unique_ptr<device::Stream>> CreateStream() override;
+  absl::StatusOr<std::unique_ptr<device::Stream>> CreateStream(device::Priority priority) override;
   absl::StatusOr<std::unique_ptr<device::Executable>> Compile(
       std::shared_ptr<const plan::Plan> plan, int tasks) override;
   CacheCounts cache_counts() const override { return cpu_->cache_counts(); }

@@ -13,7 +13,8 @@
 namespace phasor::test {
 
 absl::StatusOr<std::unique_ptr<WorkerProcess>> WorkerProcess::Start(
-    std::vector<std::string> flags, const std::string& default_backend) {
+    std::vector<std::string> flags, const std::string& default_backend,
+    const std::string& program) {
   const auto by_default = [&](const std::string& flag, const std::string& value) {
     const auto sets_it = [&](const std::string& given) { return given.starts_with(flag); };
     if (std::ranges::none_of(flags, sets_it)) flags.insert(flags.end(), {flag, value});
@@ -26,7 +27,7 @@ absl::StatusOr<std::unique_ptr<WorkerProcess>> WorkerProcess::Start(
   auto worker = std::make_unique<WorkerProcess>();
   PHASOR_ASSIGN_OR_RETURN(
       worker->process_,
-      ChildProcess::Start(ProgramBesideThis("phasord"), std::move(flags), worker->folder_ / "log"));
+      ChildProcess::Start(ProgramBesideThis(program), std::move(flags), worker->folder_ / "log"));
   const std::string line = worker->process_->ReadLine(absl::Minutes(1)).value_or("");
   absl::string_view rest = line;
   if (!absl::ConsumePrefix(&rest, "phasord listening on ")) {

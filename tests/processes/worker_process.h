@@ -18,7 +18,8 @@ class WorkerProcess {
   // say otherwise, it listens on a free loopback port, serves no metrics, and uses the back end
   // that PHASOR_BACKEND names, or else `default_backend`.
   static absl::StatusOr<std::unique_ptr<WorkerProcess>> Start(
-      std::vector<std::string> flags = {}, const std::string& default_backend = "cpu");
+      std::vector<std::string> flags = {}, const std::string& default_backend = "cpu",
+      const std::string& program = "phasord");
 
   // For phasor::Connect.
   const std::string& address() const { return address_; }

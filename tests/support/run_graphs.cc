@@ -23,7 +23,7 @@ class GraphRun {
     rules.fuse = fuse;
     const auto plan = std::make_shared<const plan::Plan>(plan::Fuse(graph_, rules));
     PHASOR_ASSIGN_OR_RETURN(executable_, device_.Compile(plan, static_cast<int>(tasks_.size())));
-    PHASOR_ASSIGN_OR_RETURN(stream_, device_.CreateStream());
+    PHASOR_ASSIGN_OR_RETURN(stream_, device_.CreateStream(device::Priority::kUsual));
     PHASOR_RETURN_IF_ERROR(BindMemory());
     const int64_t rounds = graph_.rounds() ? graph_.rounds()->count() : 1;
     for (int64_t round = 0; round < rounds; ++round) PHASOR_RETURN_IF_ERROR(RunRound(round));

@@ -24,7 +24,7 @@ void StepRunner::Run(plan::Step step) {
   ASSERT_OK_AND_ASSIGN(auto executable,
                        device_->Compile(std::make_shared<plan::Plan>(plan_), tasks_));
   ASSERT_OK_AND_ASSIGN(auto workspace, device_->Allocate(executable->workspace_bytes()));
-  ASSERT_OK_AND_ASSIGN(auto stream, device_->CreateStream());
+  ASSERT_OK_AND_ASSIGN(auto stream, device_->CreateStream(device::Priority::kUsual));
   device::Bindings bindings = {.workspace = workspace.get()};
   for (const device::Memory& array : arrays_) bindings.outputs.push_back(array.get());
   ASSERT_THAT(stream->Launch(*executable, 0, 1, bindings), test::IsOk());

@@ -126,10 +126,12 @@ TEST_F(ResidentTest, AnUnreadReplyCountsAgainstTheBudgetUntilItTimesOut) {
   v1::Result result;
   grpc::Status status;
   void* tag = &status;
+  bool ok = false;
+  call->ReadInitialMetadata(tag);  // Sends the request, and asks for no reply yet.
   EXPECT_TRUE(Eventually([&] { return watcher.Info().memory_used_bytes() == 32 * kMiB; }));
   EXPECT_TRUE(Eventually([&] { return watcher.Info().memory_used_bytes() == 0; }));
+  queue.Next(&tag, &ok);
   call->Finish(&result, &status, tag);
-  bool ok = false;
   queue.Next(&tag, &ok);
   EXPECT_FALSE(status.ok());
 }

@@ -9,6 +9,7 @@
 
 #include "processes/worker_process.h"
 #include "proto/address.h"
+#include "rpc/health.h"
 #include "runtime/file_descriptor.h"
 #include "server_test.h"
 
@@ -37,6 +38,22 @@ TEST_F(LifetimeTest, ADrainingWorkerFinishesItsCallsAndServesDownloadsButTakesNo
 
   EXPECT_THAT(caller.Release(handle), IsOk());
   EXPECT_THAT(server_->Wait(), IsOk());
+}
+
+TEST_F(LifetimeTest, AWatcherHearsOfTheDrain) {
+  const Caller caller = Serve();
+  ASSERT_THAT(caller.UploadBytes("keeps the worker up"), IsOk());
+  const auto context = caller.NewContext();
+  const auto stub = grpc::health::v1::Health::NewStub(caller.channel);
+  const auto watch = stub->Watch(context.get(), {});
+  Health::Response response;
+  ASSERT_TRUE(watch->Read(&response));
+  EXPECT_EQ(response.status(), Health::Response::SERVING);
+
+  server_->Drain();
+
+  ASSERT_TRUE(watch->Read(&response));
+  EXPECT_EQ(response.status(), Health::Response::NOT_SERVING);
 }
 
 TEST_F(LifetimeTest, ADrainEndsAtItsDeadline) {

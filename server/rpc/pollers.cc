@@ -1,0 +1,62 @@
+#include "rpc/pollers.h"
+
+#include <chrono>
+
+#include "rpc/session.h"
+
+namespace phasor::rpc {
+namespace {
+
+// A spinner that has been busy for this long needs help, and then gets it for a good while.
+constexpr std::chrono::microseconds kPatience(500);
+constexpr std::chrono::milliseconds kCrowdedTime(100);
+
+}  // namespace
+
+Pollers::Pollers(grpc::CompletionQueue& queue, int threads, runtime::Clock::duration spin)
+    : queue_(queue), spin_(spin) {
+  for (int i = 0; i < threads; ++i) threads_.emplace_back([this] { Serve(); });
+}
+
+Pollers::~Pollers() { Serve(); }
+
+void Pollers::Serve() {
+  void* tag = nullptr;
+  bool ok = false;
+  while (queue_.Next(&tag, &ok)) {
+    Session::Dispatch(tag, ok);
+    if (spin_ == spin_.zero() || runtime::Clock::now() < crowded_until_.load()) continue;
+    has_spinner_.exchange(true) ? StandBy() : Spin();
+  }
+}
+
+void Pollers::Spin() {
+  runtime::TimePoint now = runtime::Clock::now();
+  caught_up_ = now;
+  for (runtime::TimePoint end = now + spin_; now < end && now >= crowded_until_.load();) {
+    void* tag = nullptr;
+    bool ok = false;
+    const bool has_event = queue_.AsyncNext(&tag, &ok, gpr_inf_past(GPR_CLOCK_MONOTONIC)) ==
+                           grpc::CompletionQueue::GOT_EVENT;
+    // The kernel may have woken the caller on this very core.
+    has_event ? Session::Dispatch(tag, ok) : std::this_thread::yield();
+    now = runtime::Clock::now();
+    if (has_event) {
+      end = now + spin_;
+    } else {
+      caught_up_ = now;
+    }
+  }
+  has_spinner_ = false;
+}
+
+void Pollers::StandBy() {
+  const std::lock_guard turn(standing_by_);  // One thread is enough to watch the spinner.
+  for (auto now = runtime::Clock::now(); has_spinner_ && now >= crowded_until_.load();) {
+    std::this_thread::sleep_for(kPatience);
+    now = runtime::Clock::now();
+    if (has_spinner_ && now - caught_up_.load() > kPatience) crowded_until_ = now + kCrowdedTime;
+  }
+}
+
+}  // namespace phasor::rpc

@@ -1,0 +1,3 @@
+if(PHASOR_CUDA)
+  phasor_test(cuda phasor_cuda phasor_ops phasor_processes)
+endif()
