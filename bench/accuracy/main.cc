@@ -73,6 +73,7 @@ Findings Measure(const FunctionInfo& info, int samples, bool gpu) {
 // Returns a line for each result of ours that is out of bounds.
 std::string PrintErrors(int samples, bool gpu) {
   std::vector<std::future<Findings>> rows;
+  rows.reserve(std::size(kFunctions));
   for (const FunctionInfo& info : kFunctions) {
     rows.push_back(std::async(std::launch::async, [=] {
       const Findings single = Measure<float>(info, samples, gpu);

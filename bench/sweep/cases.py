@@ -60,6 +60,8 @@ class Sweep:
 
         smooth, prime, filled = self.smooth, self.prime, self.filled
         yield fft("fftn", "complex64", (smooth(100, 1000),), (0,))
+        for power in range(10, 24, 2):
+            yield fft("fftn", "complex64", (1 << power,), (0,))
         yield fft("fftn", "complex64", filled(0, smooth(6, 30)), (1,))
         yield fft("ifftn", "complex64", filled(0, smooth(1000, 4000)), (1,))
         yield fft("fftn", "complex128", filled(0, prime(100, 2000)), (1,))

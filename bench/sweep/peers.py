@@ -2,7 +2,6 @@
 
 import importlib
 import os
-import re
 import statistics
 import time
 from collections.abc import Callable

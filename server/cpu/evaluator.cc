@@ -188,7 +188,7 @@ Evaluator::Values Evaluator::Check(const Instruction& check) {
     std::memcpy(Register(check), values, count_ * check.size);
     return {.data = Register(check)};
   }
-  const int64_t* flags = Elements<int64_t>(check.args[2]);
+  const auto* flags = Elements<int64_t>(check.args[2]);
   for (int64_t i = 0, raised = -1; i < count_; ++i) {
     if (valid[i] || flags[i] == raised) continue;
     raised = flags[i];

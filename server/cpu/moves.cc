@@ -62,7 +62,7 @@ template <typename Word>
 struct TransposeLoop {
   // Vectors have no lanes wider than eight bytes.
   using Lane = std::conditional_t<sizeof(Word) == 16, uint64_t, Word>;
-  static constexpr size_t kLanes = sizeof(Word) / sizeof(Lane);
+  static constexpr size_t kLanes = sizeof(Word) == 16 ? 2 : 1;
 
   // Alternates the elements of `a` and `b`, from their element kFirst on.
   template <size_t kFirst, typename V, size_t... k>

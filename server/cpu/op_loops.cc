@@ -42,21 +42,6 @@ constexpr DType OperandType(Op op, DType dtype, size_t operand) {
   return signature == Signature::kChoice && operand == 0 ? DType::kBool : dtype;
 }
 
-constexpr DType ResultType(Op op, DType dtype) {
-  switch (InfoOf(op).signature) {
-    case Signature::kToBool:
-      return DType::kBool;
-    case Signature::kToInt64:
-      return DType::kInt64;
-    case Signature::kToReal:
-      return RealOf(dtype);
-    case Signature::kToComplex:
-      return ComplexOf(dtype);
-    default:
-      return dtype;
-  }
-}
-
 // GCC vectorises neither loads of a bool nor copies of a whole struct, so elements move as bytes
 // and as parts.
 template <DType kDType>
@@ -121,7 +106,7 @@ OpLoop FindLoop(DType dtype, DType result) {
         return LoopFor<kOp, kDType, kResult>(Operands());
       });
     } else {
-      return LoopFor<kOp, kDType, ResultType(kOp, kDType)>(Operands());
+      return LoopFor<kOp, kDType, plan::ResultType(kOp, kDType)>(Operands());
     }
   });
 }

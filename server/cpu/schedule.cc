@@ -68,13 +68,13 @@ void Schedule(Program& program) {
     schedule.push_back(static_cast<int>(id));
     for (const int arg : program.instructions[id].args) ++uses[arg];
   }
-  std::ranges::stable_partition(schedule, [&](int id) { return early[id]; });
+  std::stable_partition(schedule.begin(), schedule.end(), [&](int id) { return early[id]; });
 
   if (program.stores.size() != 1) return;
   const int value = program.stores[0].value;
   program.stores_directly = uses[value] == 1;
   if (!program.stores_directly) return;
-  std::ranges::stable_partition(schedule, [&](int id) { return id != value; });
+  std::stable_partition(schedule.begin(), schedule.end(), [&](int id) { return id != value; });
 }
 
 int64_t AssignRegisters(Program& program) {

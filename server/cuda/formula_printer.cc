@@ -49,6 +49,13 @@ const char* StoredTypeName(DType dtype) {
   return TypeName(dtype == DType::kBool ? DType::kUint8 : dtype);
 }
 
+std::string Read(const Term& term) {
+  std::string read = StrFormat("p%d[%s]", term.slot, Name(term.args[0]));
+  if (term.args.size() == 1) return read;
+  return StrFormat("%s ? %s : op::Cast<%s>(0)", Name(term.args[1]), read,
+                   StoredTypeName(term.dtype));
+}
+
 }  // namespace
 
 const char* TypeName(DType dtype) {
@@ -132,13 +139,6 @@ std::string FormulaPrinter::Call(const Term& term) const {
   if (term.op == plan::Op::kCast) StrAppend(&name, "<", TypeName(term.dtype), ">");
   const auto append = [&](std::string* out, int arg) { out->append(Wide(arg)); };
   return StrCat("op::", name, "(", absl::StrJoin(term.args, ", ", append), ")");
-}
-
-std::string FormulaPrinter::Read(const Term& term) const {
-  std::string read = StrFormat("p%d[%s]", term.slot, Name(term.args[0]));
-  if (term.args.size() == 1) return read;
-  return StrFormat("%s ? %s : op::Cast<%s>(0)", Name(term.args[1]), read,
-                   StoredTypeName(term.dtype));
 }
 
 std::string FormulaPrinter::Expression(int id) const {

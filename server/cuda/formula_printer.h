@@ -51,7 +51,6 @@ class FormulaPrinter {
   std::string Wide(int id) const;
   std::string Linear(int id) const;
   std::string Call(const plan::Term& term) const;
-  std::string Read(const plan::Term& term) const;
   std::string Expression(int id) const;
   std::string Statements(const std::vector<int>& results) const;
   std::string Signature(const std::string& result, const std::string& name,

@@ -41,8 +41,8 @@ absl::StatusOr<std::shared_ptr<const LibraryFft>> LibraryFft::Create(const Layou
   PHASOR_RETURN_IF_ERROR(CufftStatus(cufftCreate(&handle)));
   auto fft = std::make_shared<LibraryFft>(handle, layout);
   PHASOR_RETURN_IF_ERROR(CufftStatus(cufftSetAutoAllocation(handle, 0)));
-  std::vector<long long> lengths(layout.lengths.begin(),
-                                 layout.lengths.end());  // NOLINT(google-runtime-int)
+  // NOLINTNEXTLINE(google-runtime-int): as cuFFT takes them.
+  std::vector<long long> lengths(layout.lengths.begin(), layout.lengths.end());
   auto* embed = layout.stride > 1 ? lengths.data() : nullptr;
   const int64_t distance = layout.stride > 1 ? 1 : plan::ElementCount(layout.lengths);
   PHASOR_RETURN_IF_ERROR(CufftStatus(cufftMakePlanMany64(

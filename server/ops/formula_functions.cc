@@ -31,6 +31,12 @@ Value InCommonType(Arguments x) {
   return ApplyAs(kOp, x, CommonType(x));
 }
 
+// Integers of one type need no widening to be told apart.
+template <Op kOp>
+Value Compared(Arguments x) {
+  return ApplyAs(kOp, x, x[0].dtype() == x[1].dtype() ? x[0].dtype() : CommonType(x));
+}
+
 template <Op kOp>
 Value InArithmetic(Arguments x) {
   return ApplyAs(kOp, x, ArithmeticType(x));
@@ -166,8 +172,8 @@ constexpr auto kFormulaFunctions = std::to_array<FormulaFunction>({
     {{"%", "mod", "remainder"}, 2, InArithmetic<Op::kModulo>, kUpToFloats},
     {{"-"}, 1, InArithmetic<Op::kNegate>},
     {{"+"}, 1, Unchanged},
-    {{"=="}, 2, InCommonType<Op::kEqual>},
-    {{"!="}, 2, InCommonType<Op::kNotEqual>},
+    {{"=="}, 2, Compared<Op::kEqual>},
+    {{"!="}, 2, Compared<Op::kNotEqual>},
     {{"<"}, 2, InArithmetic<Op::kLess>, kUpToFloats},
     {{"<="}, 2, InArithmetic<Op::kLessEqual>, kUpToFloats},
     {{">"}, 2, Swapped<Op::kLess>, kUpToFloats},

@@ -11,9 +11,9 @@ namespace {
 // The number whose digits, in the reverse of `radices`, are those of `index` reversed.
 plan::Value ReverseDigits(plan::Value index, const plan::Radices& radices) {
   plan::Value reversed = index.graph().Integer(0);
-  for (auto radix = radices.rbegin(); radix != radices.rend(); ++radix) {
-    reversed = reversed * *radix + index % *radix;
-    index = index / *radix;
+  for (const int radix : plan::Radices(radices.rbegin(), radices.rend())) {
+    reversed = reversed * radix + index % radix;
+    index = index / radix;
   }
   return reversed;
 }

@@ -21,7 +21,7 @@ class Chirp {
     // The length of the two DFTs.
     int64_t Padded() const;
 
-    auto operator<=>(const Spec&) const = default;
+    auto operator<=>(const Spec&) const = default;  // NOLINT(modernize-use-nullptr)
   };
 
   // Adds the chirp's tables to `graph`. They serve any number of transforms there.

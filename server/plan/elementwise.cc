@@ -5,24 +5,6 @@
 namespace phasor::plan {
 namespace {
 
-DType ResultType(Signature signature, absl::Span<const Value> operands) {
-  const DType dtype = operands[0].dtype();
-  switch (signature) {
-    case Signature::kChoice:
-      return operands[1].dtype();
-    case Signature::kToBool:
-      return DType::kBool;
-    case Signature::kToInt64:
-      return DType::kInt64;
-    case Signature::kToReal:
-      return RealOf(dtype);
-    case Signature::kToComplex:
-      return ComplexOf(dtype);
-    default:
-      return dtype;
-  }
-}
-
 Value Combine(Op op, Value a, Value b) {
   const DType dtype = IsComplex(a.dtype()) ? a.dtype() : b.dtype();
   return Apply(op, {Cast(a, dtype), Cast(b, dtype)});
@@ -35,7 +17,8 @@ Value ConstantLike(Value like, double value) {
 }  // namespace
 
 Value Apply(Op op, absl::Span<const Value> operands) {
-  Node node = {node::Apply{op}, {ResultType(InfoOf(op).signature, operands)}};
+  const DType dtype = operands[InfoOf(op).signature == Signature::kChoice ? 1 : 0].dtype();
+  Node node = {node::Apply{op}, {ResultType(op, dtype)}};
   for (const Value& operand : operands) {
     node.spec.shape = BroadcastShapes(node.spec.shape, operand.node().spec.shape).value();
     node.operands.push_back(operand.id());

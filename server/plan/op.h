@@ -129,6 +129,22 @@ inline constexpr std::array kOpInfos = {
 
 constexpr const OpInfo& InfoOf(Op op) { return kOpInfos[static_cast<int>(op)]; }
 
+// What `op` gives for its type T. Not for a cast.
+constexpr DType ResultType(Op op, DType dtype) {
+  switch (InfoOf(op).signature) {
+    case Signature::kToBool:
+      return DType::kBool;
+    case Signature::kToInt64:
+      return DType::kInt64;
+    case Signature::kToReal:
+      return RealOf(dtype);
+    case Signature::kToComplex:
+      return ComplexOf(dtype);
+    default:
+      return dtype;
+  }
+}
+
 }  // namespace phasor::plan
 
 #endif  // PHASOR_PLAN_OP_H_

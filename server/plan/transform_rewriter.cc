@@ -153,7 +153,7 @@ Value TransformRewriter::Complex(Value value, Axes axes, Direction direction, bo
 
   // The contiguous axis goes last, where a narrow result is cheapest to write.
   if (const std::optional<int> joinable = AxisOfLastPass(value)) {
-    std::ranges::stable_partition(axes, [&](int axis) { return axis == joinable; });
+    std::stable_partition(axes.begin(), axes.end(), [&](int axis) { return axis == joinable; });
   }
   for (const int axis : axes) value = AlongAxis(value, axis, direction, value.extent(axis));
   return value;

@@ -9,8 +9,8 @@
 // Int64 and wraps. No input causes a trap or undefined behaviour.
 namespace phasor::op {
 
-using Int64 = long;  // int64_t, for which NVRTC has no header.
-using Uint64 = unsigned long;
+using Int64 = long;            // NOLINT(google-runtime-int): NVRTC has no <cstdint>.
+using Uint64 = unsigned long;  // NOLINT(google-runtime-int)
 static_assert(sizeof(Int64) == 8);
 
 template <typename T>

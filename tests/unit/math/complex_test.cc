@@ -130,7 +130,7 @@ TYPED_TEST(ComplexTest, ProductsAndQuotientsRecoverInfinities) {
 
 TYPED_TEST(ComplexTest, DivisionIsExactWhereItCanBe) {
   using C = Complex<TypeParam>;
-  using Limits = TestFixture::Limits;
+  using Limits = typename TestFixture::Limits;
   for (const C z : {C(0.1, 0.7), C(Limits::max(), Limits::max()), C(Limits::max(), Limits::min()),
                     C(Limits::denorm_min(), -Limits::denorm_min())}) {
     EXPECT_EQ(z / z, 1);

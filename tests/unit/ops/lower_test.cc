@@ -37,7 +37,7 @@ TEST(LowerTest, RefusesInputsThatDoNotMatchTheOperation) {
       {"", {}, "no operation"},
       {"fft {}", {}, "input \"input\" is missing"},
       {"fft {}", {Reals({4}), Reals({4})}, "too many inputs (2)"},
-      {"fft {}", {Reals({4}, "a\nb")}, "no input is named \"a\\nb\""},
+      {"fft {}", {Reals({4}, "a\nb")}, R"(no input is named "a\nb")"},
       {"real_pair_fft {}", {Reals({4}, "b"), Reals({4}, "b")}, "given twice"},
       {"fft {}", {Reals(plan::Shape(33, 1))}, "33 axes"},
       {"fft {}", {Reals({-4})}, "extent of -4"},

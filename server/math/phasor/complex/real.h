@@ -51,8 +51,8 @@ struct Format<float> {
 
 template <>
 struct Format<double> {
-  using Bits = long long;
-  using UnsignedBits = unsigned long long;
+  using Bits = long long;                   // NOLINT(google-runtime-int): NVRTC has no <cstdint>.
+  using UnsignedBits = unsigned long long;  // NOLINT(google-runtime-int)
   static constexpr int kFractionBits = 52;
   static constexpr int kExponentBias = 1023;
   static constexpr double kEpsilon = 0x1p-52;
