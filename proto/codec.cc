@@ -199,7 +199,7 @@ absl::Status Decode(const grpc::ByteBuffer& buffer, Layout layout,
 void Encoder::Add(const google::protobuf::MessageLite& message, Layout layout,
                   absl::Span<const Bytes> payloads) {
   scratch_.resize(message.ByteSizeLong());
-  message.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(scratch_.data()));
+  (void)message.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(scratch_.data()));
   const grpc::Slice plain(scratch_.data(), scratch_.size(), grpc::Slice::STATIC_SLICE);
   Splicer splicer{payloads, framing_, payloads_, payload_size_};
   Rewriter({&plain, 1}, layout, framing_, splicer).Run();

@@ -44,7 +44,7 @@ Value Program::Apply(const Operation& operation, const Operands& operands) {
     }
   }
   // Serialised messages merge when joined.
-  addition.AppendToString(&encoded_);
+  encoded_ += addition.SerializeAsString();
   return Named(step.name());
 }
 

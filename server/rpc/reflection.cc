@@ -41,10 +41,10 @@ grpc::ByteBuffer RefusalResponse(const grpc::Status& refusal) {
   error.AddVarint(kErrorCode, refusal.error_code());
   error.AddLengthDelimited(kErrorMessage, refusal.error_message());
   std::string bytes;
-  error.SerializeToString(&bytes);
+  (void)error.SerializeToString(&bytes);
   google::protobuf::UnknownFieldSet response;
   response.AddLengthDelimited(kErrorResponse, bytes);
-  response.SerializeToString(&bytes);
+  (void)response.SerializeToString(&bytes);
   const grpc::Slice slice(bytes);
   return {&slice, 1};
 }
