@@ -17,8 +17,9 @@ cmake --install /build --component programs --prefix /opt/phasor --strip
 
 mkdir /opt/phasor/lib
 cd /opt/phasor/lib
-ldd /build/bin/phasord /build/bin/phasor | awk -v from="^$libraries/" '$3 ~ from { print $3 }' |
-  sort -u | xargs install --strip -m 644 -t .
+LD_LIBRARY_PATH=$libraries/lib ldd /build/bin/phasord /build/bin/phasor |
+  awk -v from="^$libraries/" '$3 ~ from && !seen[$1]++ { print $3 }' |
+  xargs install --strip -m 644 -t .
 if [[ $(ldd /build/bin/phasord) == *libcufft* ]]; then
   # The last two are loaded by the first two at run time.
   install -m 644 -t . $cuda/lib64/lib{cufft.so.??,nvrtc.so.??,nvJitLink.so.??} \
