@@ -115,10 +115,19 @@ struct StartedCall {
   Call call;
 };
 
-// A Client that can be closed, and that refuses to work in a forked child, where it would hang.
+// gRPC's threads belong to the process that first connected, so in its forks a call would hang.
+void RefuseForkedChild() {
+  static const pid_t kFirstProcess = getpid();
+  if (getpid() == kFirstProcess) return;
+  Raise(absl::FailedPreconditionError(
+      "gRPC does not survive fork(); use multiprocessing's 'spawn' start method"));
+}
+
+// A Client that can be closed.
 class Connection {
  public:
   Connection(const std::string& address, const nb::kwargs& keywords) {
+    RefuseForkedChild();
     const Keywords in(keywords);
     ClientOptions options;
     in.Read("tls", options.tls), in.Read("tls_ca", options.tls_ca);
@@ -183,10 +192,7 @@ class Connection {
   // A copy, which stays good if another thread closes this connection.
   Client Open() const {
     if (!client_) Raise(absl::FailedPreconditionError("the client is closed; connect again"));
-    if (getpid() != process_) {
-      Raise(absl::FailedPreconditionError(
-          "a client does not survive fork(); use multiprocessing's 'spawn' start method"));
-    }
+    RefuseForkedChild();
     return *client_;
   }
 
@@ -199,7 +205,6 @@ class Connection {
   }
 
   std::optional<Client> client_;
-  pid_t process_ = getpid();
 };
 
 }  // namespace

@@ -31,6 +31,7 @@ class ScipyBackend:
 
     def __init__(self, client: Client) -> None:
         self._client = client
+        self._process = os.getpid()
         self._lock = threading.Lock()
         self.served = 0
         self.declined = 0
@@ -38,6 +39,8 @@ class ScipyBackend:
     def __ua_function__(
         self, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
     ) -> Any:
+        if os.getpid() != self._process:
+            return NotImplemented  # Neither the client nor the lock survives fork().
         result = self._serve(function.__name__, args, kwargs)
         with self._lock:
             self.served += result is not NotImplemented
@@ -70,6 +73,7 @@ def scipy_backend(client: Client) -> ScipyBackend:
             spectrum = scipy.fft.fft2(image)
 
     It serves fft, ifft, rfft and irfft with their 2-D and n-D forms, and leaves the rest to SciPy,
-    as it does long doubles and arrays beyond the worker's limits. A lost worker raises an error.
+    as it does long doubles, arrays beyond the worker's limits and calls in a forked child. A lost
+    worker raises an error.
     """
     return ScipyBackend(client)
