@@ -31,5 +31,17 @@ def test_the_rest_falls_back_to_scipy(backend):
 
 
 def test_scipys_own_tests_pass(run_python):
-    report = run_python(Path(__file__).with_name("run_scipy_tests.py"), "-k", "TestFFT1D").stdout
-    assert int(re.search(r"served (\d+)", report)[1]) > 100
+    script = Path(__file__).with_name("run_scipy_tests.py")
+    # Those left out expect the same rounding errors from two runs, which no back end promises.
+    report = run_python(script, "-k", "not multiprocess and not ThreadSafe").stdout
+    assert int(re.search(r"served (\d+)", report)[1]) > 1000
+
+
+def test_a_forked_child_falls_back_to_scipy(run_python):
+    script = """
+import multiprocessing, phasor, scipy.fft
+with scipy.fft.set_backend(phasor.scipy_backend(phasor.connect())):
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        print(pool.apply(scipy.fft.fft, ([1, 2],)).real)
+"""
+    assert run_python("-c", script).stdout == "[ 3. -1.]\n"
