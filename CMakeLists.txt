@@ -6,7 +6,7 @@ include(CMakeDependentOption)
 include(GNUInstallDirs)
 include(cmake/Targets.cmake)
 
-find_package(CUDAToolkit 13 QUIET)
+include(cmake/CudaToolkit.cmake)
 option(PHASOR_SERVER "Build the worker" ${PROJECT_IS_TOP_LEVEL})
 option(PHASOR_CLI "Build the command-line client" ${PROJECT_IS_TOP_LEVEL})
 option(PHASOR_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
