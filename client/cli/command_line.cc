@@ -60,7 +60,7 @@ void Declare(const Syntax& syntax, CLI::App& app, Bindings& bindings) {
 absl::Status Give(const Option& option, const std::string& source, std::string text) {
   if (text.starts_with(kShield)) text.erase(0, 1);
   const absl::Status status = option.take(text);
-  if (status.ok()) return status;
+  if (status.ok()) return absl::OkStatus();
   return {status.code(), absl::StrCat(source, " is ", Quoted(text), ": ", status.message())};
 }
 
