@@ -82,6 +82,7 @@ def multislice(request, client):
 
 
 def test_ctrl_c_cancels(multislice, long_scan):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     # The timer's thread runs only if the waiting call has released the GIL.
     threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
