@@ -80,7 +80,7 @@ std::string NoteOn(const Summary& summary) {
   return note;
 }
 
-absl::StatusOr<Row> MeasureCase(const ServingCase& c, Rig& rig) {
+absl::StatusOr<Row> MeasureOnce(const ServingCase& c, Rig& rig) {
   PHASOR_ASSIGN_OR_RETURN(const Summary ours, c.figure == Figure::kP99BesideHeavyWork
                                                   ? rig.MeasureBesideHeavyWork()
                                                   : rig.Measure(c.load));
@@ -103,6 +103,15 @@ absl::StatusOr<Row> MeasureCase(const ServingCase& c, Rig& rig) {
              .note = NoteOn(ours)};
 }
 
+absl::StatusOr<Row> MeasureCase(const ServingCase& c, Rig& rig, int repeats) {
+  std::vector<Row> rows(repeats);
+  for (Row& row : rows) {
+    PHASOR_ASSIGN_OR_RETURN(row, MeasureOnce(c, rig));
+  }
+  std::ranges::sort(rows, {}, [](const Row& row) { return row.speedup().value_or(row.value); });
+  return rows[repeats / 2];
+}
+
 }  // namespace
 
 void TimeServing(const ServingOptions& options, Report& report) {
@@ -113,7 +122,7 @@ void TimeServing(const ServingOptions& options, Report& report) {
     const auto in_name = [&](const std::string& text) { return absl::StrContains(c.name, text); };
     if (std::ranges::none_of(wanted, in_name)) continue;
     if (!options.server.empty() && std::holds_alternative<Variant>(c.baseline)) continue;
-    absl::StatusOr<Row> row = MeasureCase(c, rig);
+    absl::StatusOr<Row> row = MeasureCase(c, rig, options.repeats);
     row.ok() ? report.Add(*std::move(row)) : report.Fail(c.name, row.status());
   }
 }

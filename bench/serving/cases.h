@@ -13,6 +13,7 @@ struct ServingOptions {
   std::string peers;
   std::string filter;
   double seconds = 1;
+  int repeats = 1;
 };
 
 // Measures each serving case that matches the filter. With a `server`, leaves out those that

@@ -25,6 +25,8 @@ void AddServing(CLI::App& app, Report& report) {
   command.add_option("--peers", options->peers, "The plain service's output")
       ->check(CLI::ExistingFile);
   command.add_option("--filter", options->filter, "Only cases whose name holds one of A|B|...");
+  command.add_option("--repeats", options->repeats, "Report the median of this many measurements")
+      ->check(CLI::Range(1, 99));
   AddSeconds(command, options->seconds);
   command.callback([options, &report] { TimeServing(*options, report); });
 }

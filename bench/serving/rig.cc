@@ -43,8 +43,6 @@ Call StartEndlessScan(const Client& client) {
 }  // namespace
 
 absl::StatusOr<Summary> Rig::Measure(Load load, Variant variant) {
-  const std::tuple key = {variant, load.mode, load.shape, load.concurrency};
-  if (const auto known = measured_.find(key); known != measured_.end()) return known->second;
   PHASOR_ASSIGN_OR_RETURN(const std::string address, AddressOf(variant));
   ClientOptions options;
   if (variant == Variant::kTls) options = {.tls_ca = secrets_ / "ca.crt"};
@@ -56,11 +54,9 @@ absl::StatusOr<Summary> Rig::Measure(Load load, Variant variant) {
   }
   load.duration = duration_;
   const int processes = load.mode == Load::Mode::kStock ? load.concurrency / kStockThreads : 0;
-  PHASOR_ASSIGN_OR_RETURN(
-      const Summary summary,
-      IfFlawless(processes > 1 ? ApplyStockProcesses(address, processes, kStockThreads, duration_)
-                               : ApplyLoad(load, address, options)));
-  return measured_[key] = summary;
+  return IfFlawless(processes > 1
+                        ? ApplyStockProcesses(address, processes, kStockThreads, duration_)
+                        : ApplyLoad(load, address, options));
 }
 
 absl::StatusOr<Summary> Rig::MeasureBesideHeavyWork() {

@@ -5,7 +5,6 @@
 #include <map>
 #include <memory>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -18,7 +17,7 @@ namespace phasor::bench {
 // How a worker differs from the default one.
 enum class Variant : uint8_t { kDefault, kNoBatching, kNoMetrics, kTls };
 
-// Starts workers as cases need them, and measures each load once. Not thread-safe.
+// Starts workers as cases need them, and measures loads on them. Not thread-safe.
 class Rig {
  public:
   // With a `server`, that is the default worker, and there are no others.
@@ -39,7 +38,6 @@ class Rig {
   const absl::Duration duration_;
   test::PrivateFolder secrets_;
   std::map<Variant, std::unique_ptr<test::WorkerProcess>> workers_;
-  std::map<std::tuple<Variant, Load::Mode, Shape, int>, Summary> measured_;
 };
 
 }  // namespace phasor::bench

@@ -179,7 +179,6 @@ void Put(const Histogram& from, v1::Step& step) {
 
 v1::Step& AddOnlyStep(v1::Call& call) {
   v1::Step& step = *call.mutable_program()->add_steps();
-  step.set_name("output");
   for (v1::Array& input : *call.mutable_inputs()) {
     if (input.name().empty()) {
       input.set_name(absl::StrCat("input", step.inputs_size() + 1));

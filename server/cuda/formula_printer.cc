@@ -85,7 +85,10 @@ int UnrollFor(const plan::Formula& formula, const std::vector<int>& results) {
       bytes += plan::SizeOf(term.dtype);
     }
   }
-  const int cost = CostOf(formula, results);
+  // Functions in double precision are twice as long, and so take twice the time to compile.
+  const bool wide = std::ranges::any_of(
+      formula.terms, [](const Term& term) { return term.dtype == DType::kComplex128; });
+  const int cost = CostOf(formula, results) * (wide ? 2 : 1);
   int unroll = bytes * 4 < kBytesInFlight ? 8 : 4;
   while (unroll > 1 && (unroll * cost > kMostUnrolledCost || unroll * bytes > 3 * kBytesInFlight)) {
     unroll /= 2;

@@ -12,6 +12,7 @@ namespace {
 
 // The side of the squares in which a transposing Map walks its domain.
 constexpr int kSquare = 32;
+constexpr int64_t kFewPoints = 1 << 16;
 
 int64_t StrideAlong(const plan::Formula& formula, int offset, int axis) {
   const plan::Term& term = formula.terms[offset];
@@ -74,7 +75,8 @@ KernelCall GenerateMap(const plan::Map& map, const plan::Plan& plan) {
       absl::StrCat("  bool Covers(Index point) const { return ", cover.is_inside, "; }\n"));
   printer.AddLoad();
   printer.AddStore();
-  const int unroll = UnrollFor(map.formula, TermsStored(map.formula));
+  // Few points cannot fill the memory bus anyway, and a shorter kernel compiles sooner.
+  const int unroll = points < kFewPoints ? 1 : UnrollFor(map.formula, TermsStored(map.formula));
   return {
       .source = {printer.Finish(
           "map.cuh", "kernel::kBlockThreads",

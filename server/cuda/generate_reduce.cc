@@ -11,6 +11,7 @@ namespace {
 
 // Enough to fill any GPU. Not taken from the device, so that sums agree between GPUs.
 constexpr int64_t kWantedBlocks = 2048;
+constexpr int kWarpLanes = 32;
 constexpr int64_t kMostPrivateBins = 8192;
 constexpr int64_t kStateBytes = 16;  // The largest State in kernels/reduce.cuh.
 
@@ -29,13 +30,17 @@ int ThreadsFor(int64_t count) {
   return static_cast<int>(std::bit_ceil<uint64_t>(std::min<int64_t>(count, kernel::kBlockThreads)));
 }
 
-WalkShape ChooseWalk(int64_t kept, int64_t reduced, bool along_reduced, int unroll) {
+WalkShape ChooseWalk(int64_t kept, int64_t reduced, bool along_reduced, int unroll,
+                     int least_lanes) {
   constexpr int kFewEnoughForOneLane = 8;
   if (reduced <= kFewEnoughForOneLane && unroll >= 4)
     return {1, along_reduced, static_cast<int>(reduced)};
   // A lane should have a few rounds of loads, unless that would leave much of the GPU idle.
   const int64_t per_lane = kept >= kWantedBlocks && reduced >= 64 * unroll ? 2 * unroll : unroll;
   int lanes = ThreadsFor(plan::CeilDivide(reduced, per_lane));
+  // With rows to spare, fewer lanes spend less of their time joining their states.
+  while (lanes > least_lanes && kept * lanes >= 2 * kWantedBlocks * kernel::kBlockThreads)
+    lanes /= 2;
   if (!along_reduced)
     lanes = std::min(lanes, kernel::kBlockThreads / std::min(ThreadsFor(kept), 64));
   return {lanes, along_reduced, std::min(unroll, ThreadsFor(reduced))};
@@ -59,7 +64,7 @@ int64_t BlocksPerPart(int64_t kept, const WalkShape& walk) {
 
 KernelCall JoinParts(const plan::Reduce& reduce, const plan::Plan& plan, const std::string& reducer,
                      const kernel::Arguments& first) {
-  const WalkShape walk = ChooseWalk(first.count, first.parts, true, 8);
+  const WalkShape walk = ChooseWalk(first.count, first.parts, true, 8, kWarpLanes);
   const plan::Formula nothing;
   const std::string body = absl::StrFormat(
       "  kernel::Reduce<%1$s, %2$s>(kernel::Partials<%1$s>{arguments}, arguments, output);\n",
@@ -91,8 +96,10 @@ FormulaPrinter PrintValue(const plan::Reduce& reduce, const plan::Plan& plan) {
 std::vector<KernelCall> GenerateReduce(const plan::Reduce& reduce, const plan::Plan& plan) {
   const int64_t kept = plan::ElementCount(reduce.kept);
   const int64_t reduced = plan::ElementCount(reduce.reduced);
-  const WalkShape walk = ChooseWalk(kept, reduced, reduce.reduces_last_axis,
-                                    UnrollFor(reduce.formula, {reduce.value}));
+  const bool counts = reduce.reduction == plan::Reduction::kHistogram;
+  const WalkShape walk =
+      ChooseWalk(kept, reduced, reduce.reduces_last_axis, UnrollFor(reduce.formula, {reduce.value}),
+                 counts ? kernel::kBlockThreads : kWarpLanes);
   const int64_t blocks_per_part = BlocksPerPart(kept, walk);
   const int64_t rounds = plan::CeilDivide(reduced, int64_t{walk.lanes} * walk.unroll);
   // The last bound keeps a block's share of a histogram within its 32-bit counts.
@@ -117,7 +124,7 @@ std::vector<KernelCall> GenerateReduce(const plan::Reduce& reduce, const plan::P
     finish("Collect", "", "");
     return {call};
   }
-  if (reduce.reduction == plan::Reduction::kHistogram) {
+  if (counts) {
     const bool is_private = walk.lanes == kernel::kBlockThreads && reduce.count <= kMostPrivateBins;
     if (is_private)
       call.source.shared_bytes = static_cast<int>(4 * std::bit_ceil<uint64_t>(reduce.count));

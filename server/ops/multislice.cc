@@ -61,7 +61,8 @@ Passage CrossSlices(const Experiment& experiment, const Band& band, plan::Value 
   int depth = 0;
   for (const int slice : experiment.slices) {
     const plan::Value propagator = At(propagators, 0, experiment.propagator_of_slice[slice]);
-    passage.exit_spectrum = band.Spectrum(wave * At(transmissions, 1, slice)) * propagator;
+    passage.exit_spectrum =
+        band.WithoutOuterRows(band.Spectrum(wave * At(transmissions, 1, slice)) * propagator);
     const bool wanted = std::ranges::binary_search(experiment.depths, ++depth);
     if (wanted || depth < experiment.slices.size()) wave = band.Wave(passage.exit_spectrum);
     if (wanted) passage.waves.push_back(wave);

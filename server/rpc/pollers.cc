@@ -7,9 +7,14 @@
 namespace phasor::rpc {
 namespace {
 
-// A spinner that has been busy for this long needs help, and then gets it for a good while.
+// A spinner needs help if it works for this long, or through this many events (about five calls'
+// worth), without a pause. It then gets help for a good while.
 constexpr std::chrono::microseconds kPatience(500);
+constexpr int kMostBacklog = 16;
 constexpr std::chrono::milliseconds kCrowdedTime(100);
+
+// A poll serves one socket, which may yield no event, so it takes several to show a pause.
+constexpr int kIdlePolls = 4;
 
 }  // namespace
 
@@ -33,6 +38,8 @@ void Pollers::Serve() {
 void Pollers::Spin() {
   runtime::TimePoint now = runtime::Clock::now();
   caught_up_ = now;
+  int empty_polls = 0;  // In a row.
+  int backlog = 0;      // Events since the queue was last found idle.
   for (runtime::TimePoint end = now + spin_; now < end && now >= crowded_until_.load();) {
     void* tag = nullptr;
     bool ok = false;
@@ -43,8 +50,11 @@ void Pollers::Spin() {
     now = runtime::Clock::now();
     if (has_event) {
       end = now + spin_;
-    } else {
+      empty_polls = 0;
+      if (++backlog > kMostBacklog) crowded_until_ = now + kCrowdedTime;
+    } else if (++empty_polls >= kIdlePolls) {
       caught_up_ = now;
+      backlog = 0;
     }
   }
   has_spinner_ = false;

@@ -32,7 +32,7 @@ class Pollers {
   grpc::CompletionQueue& queue_;
   const runtime::Clock::duration spin_;
   std::atomic<bool> has_spinner_ = false;
-  std::atomic<runtime::TimePoint> caught_up_;  // When the spinner last found no event.
+  std::atomic<runtime::TimePoint> caught_up_;  // When the spinner last had a pause.
   std::atomic<runtime::TimePoint> crowded_until_;
   std::mutex standing_by_;
   std::vector<std::jthread> threads_;

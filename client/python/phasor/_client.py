@@ -93,17 +93,13 @@ class Calls(Operations[One, Many]):
             options.get("progress"),
         )
         buffer = None if out is None else to_native_buffer(out)
-        # The SDK sends an operation that has no RPC of its own as a program's step, "output".
-        prefix = "" if isinstance(operation, _core.ProgramRun) else "output."
         if self._wait:
             outputs = self._connection.run(operation, inputs, timeout, self._keep, buffer, progress)
-            return self._finish(many, out, prefix, outputs)
+            return self._finish(many, out, outputs)
         call = self._connection.start(operation, inputs, timeout, self._keep, buffer)
-        return Future(call, functools.partial(self._finish, many, out, prefix), progress)
+        return Future(call, functools.partial(self._finish, many, out), progress)
 
-    def _finish(
-        self, many: bool, out: Array | None, prefix: str, outputs: list[tuple[str, _core.Array]]
-    ) -> Any:
+    def _finish(self, many: bool, out: Array | None, outputs: list[tuple[str, _core.Array]]) -> Any:
         arrays = [
             ResidentArray(self._connection, array) if array.resident else np.asarray(array)
             for _, array in outputs
@@ -114,7 +110,7 @@ class Calls(Operations[One, Many]):
             arrays[0] = out
         if not many:
             return arrays[0]
-        names = [name.removeprefix(prefix) for name, _ in outputs]
+        names = [name for name, _ in outputs]
         return Outputs(list(zip(names, arrays, strict=True)))
 
 

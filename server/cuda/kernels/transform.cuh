@@ -107,6 +107,7 @@ struct Tile {
       const auto exists = [&](int i) {
         return kItems % (kGroup * kThreads) == 0 || item(i) < kItems;
       };
+      if (!exists(0)) break;
 #pragma unroll
       for (int i = 0; i < kGroup; ++i) {
         auto& b = group[i];

@@ -17,10 +17,14 @@ PHASOR_HOST_DEVICE T LogAbs(Complex<T> z) {
   const Compensated<T> x2 = ExactSquare(z.real());
   const Compensated<T> y2 = ExactSquare(z.imag());
   const Compensated<T> high = ExactSum(x2.value, y2.value);
+  const T rough_excess = high.value - 1;
+  if (rough_excess * rough_excess >= Format<T>::kEpsilon / 2) {
+    const T dropped = high.error + (x2.error + y2.error);
+    return T(0.5) * (::log(high.value) + dropped * Reciprocal(high.value));
+  }
   const Compensated<T> low = ExactSum(x2.error, y2.error);
-  const T excess = (((high.value - 1) + high.error) + low.value) + low.error;
-  if (excess * excess < Format<T>::kEpsilon / 2) return T(0.5) * excess - T(0.25) * excess * excess;
-  return T(0.5) * (::log(high.value) + (high.error + low.value) * Reciprocal(high.value));
+  const T excess = ((rough_excess + high.error) + low.value) + low.error;
+  return T(0.5) * excess - T(0.25) * excess * excess;
 }
 
 // log |z| for any other z.
