@@ -1,6 +1,7 @@
 #include "client/src/job.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -16,6 +17,14 @@ namespace {
 
 bool IsLocal(const Array& array) {
   return !array.resident() && ArrayAccess::RegionOf(array) == nullptr;
+}
+
+bool IsOverwritten(const Array& input, const Job& job) {
+  const auto start = [](const Array& array) { return reinterpret_cast<intptr_t>(array.data()); };
+  return std::ranges::any_of(job.into, [&](const Destination& place) {
+    return place.buffer && start(*place.buffer) < start(input) + input.size_bytes() &&
+           start(input) < start(*place.buffer) + place.buffer->size_bytes();
+  });
 }
 
 void TieTo(const Array& array, Connection& connection, Job& job) {
@@ -107,7 +116,12 @@ absl::Status Job::Pack(BufferCache& buffers) {
   payloads.resize(inputs.size());
   for (int i = 0; i < std::ssize(inputs); ++i) {
     const Array& array = inputs[i].array();
-    if (!IsLocal(array) || std::ranges::binary_search(oversized, i)) continue;
+    if (!IsLocal(array)) continue;
+    // A try that breaks off may have written part of its outputs, and the next needs the input.
+    if (IsOverwritten(array, *this)) {
+      PHASOR_ASSIGN_OR_RETURN(inputs[i], buffers.CopyOf(array.view()));
+    }
+    if (std::ranges::binary_search(oversized, i)) continue;
     PHASOR_ASSIGN_OR_RETURN(payloads[i], PayloadOf(inputs[i], 0, array.size_bytes(), buffers));
   }
   return absl::OkStatus();

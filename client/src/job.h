@@ -25,7 +25,8 @@ struct Job {
   absl::Status Describe(Connection& connection, const Program& program, const Values& outputs,
                         Inputs arrays, CallOptions& options);
 
-  // Makes the payloads, which is the one copy of a small borrowed input.
+  // Makes the payloads, which is the one copy of a small borrowed input. Also copies an input that
+  // a destination overlaps.
   absl::Status Pack(BufferCache& buffers);
 
   // Copies whatever Pack has left borrowed, so that the job may outlive its caller's arrays.
