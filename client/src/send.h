@@ -21,7 +21,7 @@ absl::StatusOr<Result> SendStreamed(Connection& connection, Route& route, const 
                                     Watch& watch);
 
 // For a job on shared memory: through Exchange, where even a cancelled call is answered once the
-// worker is done with it. Retires the destinations if no answer comes.
+// worker is done with it. Retires the destinations if contact is lost first.
 absl::StatusOr<Result> SendShared(Connection& connection, Route& route, const Job& job,
                                   Watch& watch);
 

@@ -7,6 +7,7 @@
 #include "client/src/reply.h"
 #include "client/src/rpc.h"
 #include "client/src/send.h"
+#include "proto/trailers.h"
 
 namespace phasor::sdk {
 namespace {
@@ -66,8 +67,11 @@ absl::StatusOr<Result> SendShared(Connection& connection, Route& route, const Jo
   v1::ExchangeResponse response;
   wire::Payloads payloads;
   if (!answered || !wire::Decode(message, response, payloads).ok() || response.answers().empty()) {
-    for (Region* region : WrittenRegions(job)) region->Retire();
-    return WhyUnanswered(answered ? absl::OkStatus() : rpc.Finish(), watch);
+    const absl::Status status = answered ? absl::OkStatus() : rpc.Finish();
+    if (answered || !rpc.context().GetServerTrailingMetadata().contains(wire::kSettledTrailer)) {
+      for (Region* region : WrittenRegions(job)) region->Retire();
+    }
+    return WhyUnanswered(status, watch);
   }
   const v1::ExchangeResponse::Entry& answer = response.answers(0);
   if (answer.code() != 0) PHASOR_RETURN_IF_ERROR(watch.Check());

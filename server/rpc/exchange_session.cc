@@ -34,6 +34,12 @@ class ExchangeSession final : public Session, public runtime::Listener {
     Change([&] { StopReading(ShuttingDown()); });
   }
 
+  // A long call would otherwise keep its own cancel, and the calls behind it, from being read.
+  void Nudge() override {
+    const std::lock_guard lock(mutex());
+    if (unanswered_ > 0) ReadIfWindowIsOpen();
+  }
+
  private:
   absl::Status OnStart(const grpc::ByteBuffer&) override {
     if (worker().draining) return ShuttingDown();
@@ -163,9 +169,12 @@ class ExchangeSession final : public Session, public runtime::Listener {
   void ReadIfRoom() {
     // With a crowded queue, waiting for this stream's answers spares its next calls a refusal.
     const runtime::Meter& queue = account().usage().queued_bytes;
-    const bool has_room = unanswered_ < kWindowCalls && unanswered_bytes_ < kWindowBytes &&
-                          (unanswered_ == 0 || queue.used() < queue.limit() / 2);
-    if (reading_ || !has_room || last_status_ || closed()) return;
+    if (unanswered_ == 0 || queue.used() < queue.limit() / 2) ReadIfWindowIsOpen();
+  }
+
+  void ReadIfWindowIsOpen() {
+    const bool is_open = unanswered_ < kWindowCalls && unanswered_bytes_ < kWindowBytes;
+    if (reading_ || !is_open || last_status_ || closed()) return;
     reading_ = true;
     Read(/*is_due=*/false);
   }

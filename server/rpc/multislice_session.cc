@@ -55,8 +55,8 @@ class MultisliceSession final : public CallSession {
 
   void OnDone(absl::Span<const runtime::TaskPtr>) override {
     v1::MultisliceResponse last;
-    wire::Payloads
-        payloads;  // All empty: the outputs are streamed, or are real or complex numbers.
+    // These stay empty: the outputs are streamed, or are real or complex numbers.
+    wire::Payloads payloads;
     const absl::Status status = call().Answer(worker(), *last.mutable_result(), payloads);
     Change([&] {
       if (status.ok()) {

@@ -36,8 +36,9 @@ void Pollers::Spin() {
   for (runtime::TimePoint end = now + spin_; now < end && now >= crowded_until_.load();) {
     void* tag = nullptr;
     bool ok = false;
-    const bool has_event = queue_.AsyncNext(&tag, &ok, gpr_inf_past(GPR_CLOCK_MONOTONIC)) ==
-                           grpc::CompletionQueue::GOT_EVENT;
+    const auto next = queue_.AsyncNext(&tag, &ok, gpr_inf_past(GPR_CLOCK_MONOTONIC));
+    if (next == grpc::CompletionQueue::SHUTDOWN) break;
+    const bool has_event = next == grpc::CompletionQueue::GOT_EVENT;
     // The kernel may have woken the caller on this very core.
     has_event ? Session::Dispatch(tag, ok) : std::this_thread::yield();
     now = runtime::Clock::now();

@@ -139,6 +139,7 @@ void Server::Tidy(runtime::TimePoint now) {
   const runtime::TimePoint limit = now - runtime::ToDuration(worker_->options.stall_seconds);
   for (const std::shared_ptr<Session>& session : worker_->sessions.Snapshot()) {
     session->CancelIfStalled(limit);
+    session->Nudge();
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_format.h"
 #include "base/status_macros.h"
+#include "proto/trailers.h"
 #include "rpc/service.h"
 
 namespace phasor::rpc {
@@ -29,11 +30,13 @@ void Session::Listen() {
 
 void* Session::Expect(Event& event) {
   event.session = shared_from_this();
+  event.expected.store(true, std::memory_order_release);
   return &event;
 }
 
 void Session::Dispatch(void* tag, bool ok) {
   Event& event = *static_cast<Event*>(tag);
+  static_cast<void>(event.expected.load(std::memory_order_acquire));
   const std::shared_ptr<Session> session = std::move(event.session);
   (*session.*event.handler)(ok);
 }
@@ -104,6 +107,7 @@ void Session::Flush(std::unique_lock<std::mutex> lock) {
   // gRPC writes to the socket on this thread, and `writing_` keeps others from writing meanwhile.
   lock.unlock();
   if (message) return stream_.Write(*message, Expect(write_));
+  if (!end_->ok()) context_.AddTrailingMetadata(wire::kSettledTrailer, "1");
   stream_.Finish({static_cast<grpc::StatusCode>(end_->code()), std::string(end_->message())},
                  Expect(write_));
 }

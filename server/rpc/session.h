@@ -51,6 +51,9 @@ class Session : public std::enable_shared_from_this<Session> {
   // Asks a stream with no end of its own to end once it has answered its calls.
   virtual void Dismiss() {}
 
+  // Comes about once a second, for a stream that waits on something that sends it no event.
+  virtual void Nudge() {}
+
  protected:
   // The two below are called without the lock, and an error that they return ends the call.
 
@@ -105,6 +108,8 @@ class Session : public std::enable_shared_from_this<Session> {
   struct Event {
     void (Session::*handler)(bool ok);
     std::shared_ptr<Session> session;
+    // gRPC orders an event after its request, but out of ThreadSanitizer's sight.
+    std::atomic<bool> expected = false;
   };
 
   // Leaves the list only after gRPC's objects have gone, since the server may go then.
