@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
@@ -47,6 +48,55 @@ TEST(FaultsTest, CallsRideOutARestartAndOldArraysSayWhatHappened) {
   EXPECT_TRUE(small.IsSpectrum(during.Wait()));
   EXPECT_TRUE(large.IsSpectrum(first.client.Run(Fft{}, large.samples())));
   EXPECT_THAT(first.client.Run(Fft{}, old), FailsWith(Code::kNotFound, "restarted"));
+}
+
+TEST(FaultsTest, ARetryInPlaceStartsFromTheOriginalInput) {
+  const PrivateFolder folder;
+  const std::vector<std::string> flags = {"--listen", "unix:" + folder / "socket"};
+  ASSERT_OK_AND_ASSIGN(Deployment deployment, Deploy(flags, {.retry_for = absl::Minutes(1)}));
+  const Tone tone(kMiB / 2, 4);
+  Samples samples = tone.samples();
+  Kill(*deployment.worker);
+  deployment.worker = nullptr;
+  const auto between_tries = [&] {
+    if (deployment.worker != nullptr) return false;
+    std::fill_n(samples.begin(), samples.size() / 2, 0);  // As a download that broke off leaves it.
+    deployment.worker = WorkerProcess::Start(flags).value();
+    return false;
+  };
+
+  const bool right = tone.IsSpectrum(
+      deployment.client.Run(Fft{}, samples, {.into = {samples}, .should_cancel = between_tries}));
+
+  EXPECT_TRUE(right);
+}
+
+TEST(FaultsTest, AReplicaThatStartsLaterGetsCalls) {
+  const PrivateFolder folder;
+  const std::string early = "unix:" + folder / "early";
+  const std::string late = "unix:" + folder / "late";
+  ASSERT_OK_AND_ASSIGN(const auto first, WorkerProcess::Start({"--listen", early}));
+  ASSERT_OK_AND_ASSIGN(const Client client, Connect(early + "," + late));
+  const std::string first_id = client.GetInfo().value().worker_id;
+
+  ASSERT_OK_AND_ASSIGN(const auto second, WorkerProcess::Start({"--listen", late}));
+
+  EXPECT_TRUE(Eventually([&] { return client.GetInfo().value().worker_id != first_id; }));
+}
+
+TEST(FaultsTest, CallsToAVanishedHostFailWithinHalfAMinute) {
+  if (std::getenv("PHASOR_HUGE_TESTS") == nullptr) GTEST_SKIP() << "PHASOR_HUGE_TESTS is not set";
+  ASSERT_OK_AND_ASSIGN(const Deployment vanished, Deploy());
+  const Client& client = vanished.client;
+  vanished.worker->process().Signal(SIGSTOP);  // Its connections stay open, and fall silent.
+  const CallOptions options = {.timeout = absl::Seconds(30)};
+
+  const Call small = client.Start(Fft{}, Samples(4), options);
+  const Call large = client.Start(Fft{}, Samples(kMiB), options);
+
+  EXPECT_THAT(client.Run(Fft{}, Samples(4), options), FailsWith(Code::kUnavailable, "gave up"));
+  EXPECT_THAT(small.Wait(), FailsWith(Code::kUnavailable, "gave up"));
+  EXPECT_THAT(large.Wait(), FailsWith(Code::kUnavailable, "gave up"));
 }
 
 TEST(FaultsTest, SigtermRefusesNewWorkServesDownloadsAndEndsEvenAnEndlessCall) {

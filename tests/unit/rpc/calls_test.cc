@@ -221,6 +221,31 @@ TEST_F(ExchangeTest, ADrainingWorkerAnswersWhatItTookAndThenEndsTheStream) {
   EXPECT_EQ(stream_->Finish().error_code(), grpc::UNAVAILABLE);
 }
 
+using CrowdedExchangeTest = ServerTest;
+
+TEST_F(CrowdedExchangeTest, ACancelIsHeardWhileItsCallsCrowdTheQueue) {
+  options_.limits.queued_bytes = 32 * kKiB;  // Two calls.
+  options_.limits.lease_seconds = 0.1;       // Hastens the worker's rounds of tidying.
+  const Caller caller = Serve();
+  const auto context = caller.NewContext();
+  const auto stream = caller.stub->Exchange(context.get());
+  v1::ExchangeRequest request;
+  *request.add_calls()->mutable_call() = Doubling<v1::Call>({1});
+  device_.compile_gate().Hold(1);
+  stream->Write(request);
+  device_.compile_gate().AwaitHeld();
+  request.mutable_calls(0)->set_id(1);
+  stream->Write(request);
+
+  stream->Write(FromText<v1::ExchangeRequest>("cancel: 0"));
+
+  v1::ExchangeResponse response;
+  const bool answered = stream->Read(&response);
+  device_.compile_gate().Open();
+  ASSERT_TRUE(answered);
+  EXPECT_EQ(response.answers(0).code(), grpc::CANCELLED);
+}
+
 class MultisliceTest : public ServerTest {
  protected:
   static constexpr int64_t kWaveBytes = 32 * 32 * 8;

@@ -56,6 +56,30 @@ TEST_F(LifetimeTest, AWatcherHearsOfTheDrain) {
   EXPECT_EQ(response.status(), Health::Response::NOT_SERVING);
 }
 
+TEST_F(LifetimeTest, TooManyWatchersAreTurnedAwayAndChecksGoOn) {
+  const Caller caller = Serve();
+  const auto stub = grpc::health::v1::Health::NewStub(caller.channel);
+  std::vector<std::unique_ptr<grpc::ClientContext>> contexts;
+  std::vector<std::unique_ptr<grpc::ClientReader<Health::Response>>> watches;
+  for (Health::Response response; watches.empty() || watches.back()->Read(&response);) {
+    ASSERT_LE(watches.size(), 32);
+    watches.push_back(stub->Watch(contexts.emplace_back(caller.NewContext()).get(), {}));
+  }
+
+  EXPECT_EQ(watches.size(), 33);
+  EXPECT_EQ(watches.back()->Finish().error_code(), grpc::UNIMPLEMENTED);
+  EXPECT_TRUE(caller.SeesHealthy());
+}
+
+TEST_F(LifetimeTest, ASpinningThreadDoesNotHoldUpTheEnd) {
+  options_.spin_seconds = 3600;
+  ASSERT_THAT(Serve().Evaluate(Doubling({1})), IsOk());
+
+  server_->Drain();
+
+  EXPECT_THAT(server_->Wait(), IsOk());
+}
+
 TEST_F(LifetimeTest, ADrainEndsAtItsDeadline) {
   options_.drain_seconds = 0.05;
   ASSERT_THAT(Serve().UploadBytes("never released"), IsOk());
@@ -134,6 +158,19 @@ TEST(PhasordTest, ExitsWithZeroOnSigterm) {
   worker->process().Signal(SIGTERM);
   EXPECT_EQ(worker->process().Wait(), 0);
   EXPECT_THAT(worker->Log(), HasSubstr("event=draining"));
+}
+
+TEST(PhasordTest, ASecondSignalCutsTheDrainShort) {
+  ASSERT_OK_AND_ASSIGN(const auto worker, test::WorkerProcess::Start({"--drain-seconds", "3600",
+                                                                      "--lease-seconds", "3600"}));
+  const Caller caller(worker->address());
+  ASSERT_THAT(caller.UploadBytes("never released"), IsOk());
+  worker->process().Signal(SIGTERM);
+  ASSERT_TRUE(Eventually([&] { return !caller.SeesHealthy(); }));
+
+  worker->process().Signal(SIGINT);
+
+  EXPECT_EQ(worker->process().Wait(), 0);
 }
 
 TEST(PhasordTest, AFlagOverridesItsVariableAndABadVariableIsAnError) {
