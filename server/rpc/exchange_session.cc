@@ -21,7 +21,7 @@ constexpr int64_t kWindowBytes = 32 * runtime::kMiB;
 runtime::TimePoint DeadlineAfter(int64_t timeout_us, runtime::TimePoint now) {
   constexpr std::chrono::microseconds kLongest = std::chrono::years(1);
   if (timeout_us == 0) return runtime::TimePoint::max();
-  return now + std::clamp(std::chrono::microseconds(timeout_us), kLongest.zero(), kLongest);
+  return now + std::clamp(std::chrono::microseconds(timeout_us), {}, kLongest);
 }
 
 // Many calls on one stream. Each message's calls are submitted together, and each batch's are

@@ -25,7 +25,7 @@ void Pollers::Serve() {
   bool ok = false;
   while (queue_.Next(&tag, &ok)) {
     Session::Dispatch(tag, ok);
-    if (spin_ == spin_.zero() || runtime::Clock::now() < crowded_until_.load()) continue;
+    if (spin_.count() == 0 || runtime::Clock::now() < crowded_until_.load()) continue;
     has_spinner_.exchange(true) ? StandBy() : Spin();
   }
 }

@@ -114,7 +114,7 @@ absl::Status Job::Compute(device::Stream& stream, absl::FunctionRef<absl::Status
   return absl::OkStatus();
 }
 
-absl::Status Job::CheckFaults(device::Stream& stream) {
+absl::Status Job::CheckFaults(device::Stream& stream) const {
   const int64_t bytes = FaultBytes(task_.graph);
   if (bytes == 0) return absl::OkStatus();
   std::vector<double> faults(bytes / sizeof(double));

@@ -34,7 +34,7 @@ class Job {
   absl::Status CopyIn(device::Stream& stream);
   absl::Status Compute(device::Stream& stream, absl::FunctionRef<absl::Status()> may_go_on);
   absl::Status QueueParameters(device::Stream& stream);
-  absl::Status CheckFaults(device::Stream& stream);
+  absl::Status CheckFaults(device::Stream& stream) const;
   absl::Status CopyOut(device::Stream& stream, int index);
 
   device::Device& device_;

@@ -220,6 +220,7 @@ void Scheduler::CompileLoop() {
   }
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): so that it is freed outside the lock.
 void Scheduler::Compile(PlanCache::Order order, Lock& lock) {
   lock.unlock();
   if (order.recipe != nullptr) {

@@ -20,7 +20,8 @@ class Engine;
 class Ticket;
 }  // namespace sdk
 
-// NOLINTBEGIN(google-explicit-constructor): this type exists to be converted to.
+// This type exists to be converted to.
+// NOLINTBEGIN(google-explicit-constructor,bugprone-forwarding-reference-overload)
 
 // Where one output goes. A buffer must have the output's dtype and at least its size, and holds
 // nothing meaningful after a call that failed.
@@ -49,7 +50,7 @@ struct Destination {
   bool borrowed = false;
 };
 
-// NOLINTEND(google-explicit-constructor)
+// NOLINTEND(google-explicit-constructor,bugprone-forwarding-reference-overload)
 
 struct CallOptions {
   // For the whole call, with its transfers and retries. Past it, DEADLINE_EXCEEDED.

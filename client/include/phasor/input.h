@@ -11,7 +11,8 @@
 
 namespace phasor {
 
-// NOLINTBEGIN(google-explicit-constructor): these types exist to be converted to.
+// These types exist to be converted to.
+// NOLINTBEGIN(google-explicit-constructor,bugprone-forwarding-reference-overload)
 
 // One array for an operation, optionally under the operation's name for it: `{"wave", probe}`.
 // Ranges and views are borrowed. Arrays, and vectors that are moved in, are owned.
@@ -59,7 +60,7 @@ struct List {
 // Inputs without a name are taken in their operation's order.
 using Inputs = List<Input>;
 
-// NOLINTEND(google-explicit-constructor)
+// NOLINTEND(google-explicit-constructor,bugprone-forwarding-reference-overload)
 
 }  // namespace phasor
 

@@ -39,7 +39,8 @@ class Value {
   std::shared_ptr<const std::string> origin_;  // Its address tells one program's from another's.
 };
 
-// NOLINTBEGIN(google-explicit-constructor): this type exists to be converted to.
+// This type exists to be converted to.
+// NOLINTBEGIN(google-explicit-constructor,bugprone-forwarding-reference-overload)
 
 // What a step takes: a Value or any Input, optionally under the operation's name for it.
 struct Operand {
@@ -57,7 +58,7 @@ struct Operand {
   std::variant<Value, Input> source;
 };
 
-// NOLINTEND(google-explicit-constructor)
+// NOLINTEND(google-explicit-constructor,bugprone-forwarding-reference-overload)
 
 using Operands = List<Operand>;
 using Values = List<Value>;
