@@ -21,7 +21,7 @@ constexpr int64_t kWindowBytes = 32 * runtime::kMiB;
 runtime::TimePoint DeadlineAfter(int64_t timeout_us, runtime::TimePoint now) {
   constexpr std::chrono::microseconds kLongest = std::chrono::years(1);
   if (timeout_us == 0) return runtime::TimePoint::max();
-  return now + std::clamp(std::chrono::microseconds(timeout_us), kLongest.zero(), kLongest);
+  return now + std::clamp(std::chrono::microseconds(timeout_us), {}, kLongest);
 }
 
 // Many calls on one stream. Each message's calls are submitted together, and each batch's are
@@ -32,6 +32,12 @@ class ExchangeSession final : public Session, public runtime::Listener {
 
   void Dismiss() override {
     Change([&] { StopReading(ShuttingDown()); });
+  }
+
+  // A long call would otherwise keep its own cancel, and the calls behind it, from being read.
+  void Nudge() override {
+    const std::lock_guard lock(mutex());
+    if (unanswered_ > 0) ReadIfWindowIsOpen();
   }
 
  private:
@@ -163,9 +169,12 @@ class ExchangeSession final : public Session, public runtime::Listener {
   void ReadIfRoom() {
     // With a crowded queue, waiting for this stream's answers spares its next calls a refusal.
     const runtime::Meter& queue = account().usage().queued_bytes;
-    const bool has_room = unanswered_ < kWindowCalls && unanswered_bytes_ < kWindowBytes &&
-                          (unanswered_ == 0 || queue.used() < queue.limit() / 2);
-    if (reading_ || !has_room || last_status_ || closed()) return;
+    if (unanswered_ == 0 || queue.used() < queue.limit() / 2) ReadIfWindowIsOpen();
+  }
+
+  void ReadIfWindowIsOpen() {
+    const bool is_open = unanswered_ < kWindowCalls && unanswered_bytes_ < kWindowBytes;
+    if (reading_ || !is_open || last_status_ || closed()) return;
     reading_ = true;
     Read(/*is_due=*/false);
   }
