@@ -11,6 +11,7 @@ import numpy as np
 from cases import Shape
 
 ESTIMATE = 1 << 6
+WORTH_THREADS = 1 << 17  # Elements.
 
 
 def dimensions(axes: list[int], signal: Shape, source: Any, target: Any) -> list[Any]:
@@ -25,7 +26,8 @@ def planned(kind: str, sign: int, dtype: Any, shape: Shape, axes: Shape) -> Call
     prefix, name = ("fftwf", "libfftw3f") if single else ("fftw", "libfftw3")
     library = ctypes.CDLL(f"{name}_threads.so.3")
     library[f"{prefix}_init_threads"]()
-    library[f"{prefix}_plan_with_nthreads"](len(os.sched_getaffinity(0)))
+    threads = len(os.sched_getaffinity(0)) if math.prod(shape) >= WORTH_THREADS else 1
+    library[f"{prefix}_plan_with_nthreads"](threads)
 
     last = shape[axes[-1]]
     result = list(shape)

@@ -47,9 +47,9 @@ Value Transpose(Value value, Axes axes) {
 
 Value Broadcast(Value value, const Shape& shape) {
   if (ElementCount(shape) == value.size()) return Reshape(value, shape);
-  std::vector<Value> indices;
+  std::vector<Value> indices(value.rank());
   for (int axis = 0; axis < value.rank(); ++axis) {
-    indices.push_back(value.graph().Iota(value.extent(axis), value.rank() - 1 - axis));
+    indices[axis] = value.graph().Iota(value.extent(axis), value.rank() - 1 - axis);
   }
   return GatherInto(shape, value, indices);
 }
