@@ -26,25 +26,24 @@ TEST_F(ConcurrencyTest, BlockingCallersOfMixedShapesEachGetTheirOwnAnswer) {
   EXPECT_TRUE(batched);
 }
 
-// At this length, cuFFT's real transforms let one row of a batch spoil the next.
-TEST_F(ConcurrencyTest, NeighbourFullOfNansChangesNoOnesAnswer) {
-  constexpr int kLength = 1009;
+// Checks calls that each have a neighbour full of NaNs, and raises `largest_batch` to theirs.
+void CallBesideNans(const Client& client, int& largest_batch) {
+  constexpr int kLength = 1009;  // Where a row can spoil the next in cuFFT's real transforms.
   constexpr int kCalls = 100;
   const Fft forward = {.real = true};
   const Fft back = {.inverse = true, .real = true, .lengths = {kLength}};
   std::vector<Call> spoilers;
   std::vector<std::array<Call, 3>> calls;
   for (int i = 0; i < kCalls; ++i) {
-    spoilers.push_back(client_.Start(Fft{}, Samples(kLength, NAN)));
-    spoilers.push_back(client_.Start(forward, std::vector<float>(kLength, NAN)));
-    spoilers.push_back(client_.Start(back, Samples(kLength / 2 + 1, NAN)));
+    spoilers.push_back(client.Start(Fft{}, Samples(kLength, NAN)));
+    spoilers.push_back(client.Start(forward, std::vector<float>(kLength, NAN)));
+    spoilers.push_back(client.Start(back, Samples(kLength / 2 + 1, NAN)));
     Samples constant(kLength / 2 + 1);
     constant[0] = static_cast<float>(kLength * (i + 1));
     const Tone tone(kLength, i);
-    calls.push_back({client_.Start(Fft{}, tone.samples()), client_.Start(forward, tone.cosine()),
-                     client_.Start(back, constant)});
+    calls.push_back({client.Start(Fft{}, tone.samples()), client.Start(forward, tone.cosine()),
+                     client.Start(back, constant)});
   }
-  int largest_batch = 0;
   for (int i = 0; i < kCalls; ++i) {
     const Tone tone(kLength, i);
     ASSERT_TRUE(tone.IsSpectrum(calls[i][0].Wait()));
@@ -53,7 +52,15 @@ TEST_F(ConcurrencyTest, NeighbourFullOfNansChangesNoOnesAnswer) {
         Holds(calls[i][2].Wait(), {kLength}, std::vector<std::complex<double>>(kLength, i + 1)));
     largest_batch = std::max(largest_batch, calls[i][0].Wait()->timing().batch_size);
   }
-  EXPECT_GT(largest_batch, 1);
+}
+
+TEST_F(ConcurrencyTest, NeighbourFullOfNansChangesNoOnesAnswer) {
+  // Calls run singly until a plan for their batch has been compiled.
+  int largest_batch = 0;
+  EXPECT_TRUE(Eventually([&] {
+    CallBesideNans(client_, largest_batch);
+    return largest_batch > 1 || HasFailure();
+  }));
 }
 
 TEST_F(ConcurrencyTest, BadDataFailsOnlyItsOwnCallAmongMoreThanAWindowOfThem) {
