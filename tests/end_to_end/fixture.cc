@@ -4,8 +4,6 @@
 #include <numbers>
 #include <utility>
 
-#include "absl/time/clock.h"
-
 namespace phasor::test {
 namespace {
 
@@ -31,14 +29,6 @@ void WithWorker::SetUp() {
   ASSERT_THAT(kWorker, IsOk());
   address_ = (*kWorker)->address();
   ASSERT_OK_AND_ASSIGN(client_, Connect(address_));
-}
-
-bool Eventually(const std::function<bool()>& condition) {
-  for (const absl::Time end = absl::Now() + absl::Seconds(10); absl::Now() < end;) {
-    if (condition()) return true;
-    absl::SleepFor(absl::Milliseconds(5));
-  }
-  return false;
 }
 
 bool BecomesIdle(const Client& client) {

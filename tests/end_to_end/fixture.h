@@ -3,7 +3,6 @@
 
 #include <complex>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -11,6 +10,7 @@
 #include "gtest/gtest.h"
 #include "phasor/client.h"
 #include "processes/worker_process.h"
+#include "support/eventually.h"
 #include "support/status_matchers.h"
 
 namespace phasor::test {
@@ -37,9 +37,6 @@ class WithWorker : public testing::Test {
   std::string address_;
   Client client_{nullptr};
 };
-
-// Whether `condition` comes true within ten seconds. For what the worker does in its own time.
-bool Eventually(const std::function<bool()>& condition);
 
 // Whether the worker comes to hold no memory for anyone.
 bool BecomesIdle(const Client& client);

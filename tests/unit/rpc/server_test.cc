@@ -2,7 +2,6 @@
 
 #include <chrono>
 #include <fstream>
-#include <thread>
 
 #include "google/protobuf/text_format.h"
 #include "grpcpp/create_channel.h"
@@ -12,15 +11,6 @@ namespace phasor::rpc {
 
 absl::Status FromGrpc(const grpc::Status& status) {
   return {static_cast<StatusCode>(status.error_code()), status.error_message()};
-}
-
-bool Eventually(const std::function<bool()>& holds) {
-  const runtime::TimePoint limit = runtime::Clock::now() + std::chrono::seconds(10);
-  while (runtime::Clock::now() < limit) {
-    if (holds()) return true;
-    std::this_thread::yield();
-  }
-  return false;
 }
 
 std::string Pattern(int64_t size) {

@@ -1,7 +1,6 @@
 #ifndef PHASOR_TESTS_UNIT_RPC_SERVER_TEST_H_
 #define PHASOR_TESTS_UNIT_RPC_SERVER_TEST_H_
 
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -11,6 +10,7 @@
 #include "phasor/v1/compute.grpc.pb.h"
 #include "processes/private_folder.h"
 #include "rpc/server.h"
+#include "support/eventually.h"
 #include "support/status_matchers.h"
 
 namespace phasor::rpc {
@@ -18,13 +18,11 @@ namespace phasor::rpc {
 using absl::StatusCode;
 using runtime::kKiB;
 using runtime::kMiB;
+using test::Eventually;
 using test::FailsWith;
 using test::IsOk;
 
 absl::Status FromGrpc(const grpc::Status& status);
-
-// Asks again and again, for up to ten seconds, about something that another thread will do.
-bool Eventually(const std::function<bool()>& holds);
 
 template <typename T>
 std::string BytesOf(const std::vector<T>& values) {
