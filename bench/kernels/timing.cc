@@ -5,6 +5,7 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <utility>
 
 #include "base/status_macros.h"
 #include "google/protobuf/text_format.h"

@@ -200,7 +200,8 @@ def connect(
         tls_ca: A PEM file of the certificates to trust instead.
         tls_cert, tls_key: PEM files of this client's certificate and key.
         tls_server_name: The name that the worker's certificate must bear, if not the host's.
-        token, token_file: A bearer token, or a file whose first line is one.
+        token, token_file: A bearer token, or a file with one on its first line that is neither
+            blank nor a # comment.
         insecure: Allows the token to leave this host without TLS.
         connect_timeout: Seconds to wait for a host that neither answers nor refuses.
         retry_for: Seconds for which a call that finds no worker is tried again.
