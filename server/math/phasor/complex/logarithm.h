@@ -36,6 +36,24 @@ PHASOR_COLD T RareLogAbs(Complex<T> z) {
   return ::log(::hypot(scaled.real(), scaled.imag())) + T(exponent) * T(kLn2);
 }
 
+// arg(z) for a moderate |z|, which needs none of atan2's special cases or divergent branches.
+template <typename T>
+PHASOR_HOST_DEVICE T ModerateArg(Complex<T> z) {
+  const T x = ::fabs(z.real());
+  const T y = ::fabs(z.imag());
+  const bool steep = y > x;
+  const bool left = z.real() < 0;
+  const T nearest_axis = steep ? T(kPi / 2) : left ? T(kPi) : T(0);
+  const T offset = ::atan(Quotient(steep ? x : y, steep ? y : x));
+  return ::copysign(nearest_axis + (steep == left ? offset : -offset), z.imag());
+}
+
+// log z for any other z.
+template <typename T>
+PHASOR_COLD Complex<T> RareLog(Complex<T> z) {
+  return {RareLogAbs(z), arg(z)};
+}
+
 }  // namespace internal
 
 // NOLINTBEGIN(readability-identifier-naming): as in <complex>.
@@ -43,8 +61,8 @@ PHASOR_COLD T RareLogAbs(Complex<T> z) {
 // The cut is the negative real axis. The real part is accurate by itself, also near |z| = 1.
 template <typename T>
 PHASOR_HOST_DEVICE Complex<T> log(Complex<T> z) {
-  return {internal::IsModerateSquare(abs2(z)) ? internal::LogAbs(z) : internal::RareLogAbs(z),
-          arg(z)};
+  if (!internal::IsModerateSquare(abs2(z))) return internal::RareLog(z);
+  return {internal::LogAbs(z), internal::ModerateArg(z)};
 }
 
 // log(1 + z), accurate also for a small z.
@@ -52,8 +70,8 @@ template <typename T>
 PHASOR_HOST_DEVICE Complex<T> log1p(Complex<T> z) {
   const auto [x, dropped] = internal::ExactSum(T(1), z.real());
   const Complex<T> w(x, z.imag());
-  const T angle = arg(w);
-  if (!internal::IsModerateSquare(abs2(w))) return {internal::RareLogAbs(w), angle};
+  if (!internal::IsModerateSquare(abs2(w))) return internal::RareLog(w);
+  const T angle = internal::ModerateArg(w);
   // log(w + dropped) = log(w) + dropped / w, to within rounding.
   const T ratio = dropped * internal::Reciprocal(abs2(w));
   return {internal::LogAbs(w) + ratio * x, ::copysign(angle - ratio * z.imag(), angle)};
