@@ -6,7 +6,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "cuda/status.h"
+#include "plan/fusion_rules.h"
 #include "plan/key_writer.h"
+#include "plan/transforms.h"
 
 namespace phasor::cuda {
 namespace {
@@ -20,6 +22,11 @@ absl::Status CufftStatus(cufftResult result) {
   return absl::InternalError(absl::StrCat("cuFFT failed with result ", result));
 }
 
+cufftType TypeFor(plan::DType input) {
+  if (IsComplex(input)) return IsSingle(input) ? CUFFT_C2C : CUFFT_Z2Z;
+  return IsSingle(input) ? CUFFT_R2C : CUFFT_D2Z;
+}
+
 }  // namespace
 
 LibraryFft::Layout LibraryFft::Layout::Of(const plan::Transform& transform, int tasks) {
@@ -27,13 +34,23 @@ LibraryFft::Layout LibraryFft::Layout::Of(const plan::Transform& transform, int 
   const auto* last = transform.shape.begin() + transform.axes.back() + 1;
   const int64_t outer = plan::ElementCount(plan::Shape(transform.shape.begin(), first));
   const int64_t inner = plan::ElementCount(plan::Shape(last, transform.shape.end()));
-  const bool strided = inner > 1;
-  return {transform.input.dtype, plan::Shape(first, last), inner, strided ? inner : outer * tasks,
-          strided ? tasks : 1};
+  const int repeats = inner > 1 || transform.kind != plan::DftKind::kComplex ? tasks : 1;
+  return {transform.input.dtype, plan::Shape(first, last), inner, outer * inner * tasks / repeats,
+          repeats};
 }
 
 std::string LibraryFft::Layout::Key() const {
   return plan::MakeKey(dtype, lengths, stride, batch, repeats);
+}
+
+// Only a length with a large prime factor has large tables: a chirp, and the spectrum of one that
+// is padded to between two and four times the length.
+int64_t LibraryFft::Layout::TableBytes() const {
+  int64_t elements = 0;
+  for (const int64_t length : lengths) {
+    if (!plan::HasNoFactorAbove(length, plan::kLargestLibraryPrime)) elements += 5 * length;
+  }
+  return elements * SizeOf(ComplexOf(dtype));
 }
 
 absl::StatusOr<std::shared_ptr<const LibraryFft>> LibraryFft::Create(const Layout& layout) {
@@ -47,8 +64,7 @@ absl::StatusOr<std::shared_ptr<const LibraryFft>> LibraryFft::Create(const Layou
   const int64_t distance = layout.stride > 1 ? 1 : plan::ElementCount(layout.lengths);
   PHASOR_RETURN_IF_ERROR(CufftStatus(cufftMakePlanMany64(
       handle, static_cast<int>(lengths.size()), lengths.data(), embed, layout.stride, distance,
-      embed, layout.stride, distance, plan::IsSingle(layout.dtype) ? CUFFT_C2C : CUFFT_Z2Z,
-      layout.batch, &fft->scratch_bytes_)));
+      embed, layout.stride, distance, TypeFor(layout.dtype), layout.batch, &fft->scratch_bytes_)));
   // Planning fills its tables on the default stream, which ours do not wait for.
   PHASOR_RETURN_IF_CUDA_ERROR(cudaStreamSynchronize(cudaStreamLegacy));
   return fft;
@@ -57,14 +73,16 @@ absl::StatusOr<std::shared_ptr<const LibraryFft>> LibraryFft::Create(const Layou
 absl::Status LibraryFft::Launch(cudaStream_t stream, plan::Direction direction, std::byte* input,
                                 std::byte* output, std::byte* scratch) const {
   const int sign = direction == plan::Direction::kForward ? CUFFT_FORWARD : CUFFT_INVERSE;
-  const int64_t bytes =
-      plan::ElementCount(layout_.lengths) * layout_.batch * plan::SizeOf(layout_.dtype);
+  const int64_t length = plan::ElementCount(layout_.lengths);
+  const int64_t input_bytes = length * layout_.batch * SizeOf(layout_.dtype);
+  const int64_t output_bytes = (IsComplex(layout_.dtype) ? length : length / 2 + 1) *
+                               layout_.batch * SizeOf(ComplexOf(layout_.dtype));
   const std::lock_guard lock(mutex_);
   PHASOR_RETURN_IF_ERROR(CufftStatus(cufftSetStream(handle_, stream)));
   if (scratch_bytes_ > 0) PHASOR_RETURN_IF_ERROR(CufftStatus(cufftSetWorkArea(handle_, scratch)));
   for (int i = 0; i < layout_.repeats; ++i) {
-    PHASOR_RETURN_IF_ERROR(
-        CufftStatus(cufftXtExec(handle_, input + i * bytes, output + i * bytes, sign)));
+    PHASOR_RETURN_IF_ERROR(CufftStatus(
+        cufftXtExec(handle_, input + i * input_bytes, output + i * output_bytes, sign)));
   }
   return absl::OkStatus();
 }

@@ -13,8 +13,8 @@
 
 namespace phasor::cuda {
 
-// A cuFFT plan for complex transforms. Thread-safe: launches take turns to enqueue, and each
-// brings its own work area, which is all that cuFFT asks of concurrent executions.
+// A cuFFT plan for complex or forward real transforms. Thread-safe: launches take turns to enqueue,
+// and each brings its own work area, which is all that cuFFT asks of concurrent executions.
 class LibraryFft {
  public:
   struct Layout {
@@ -22,11 +22,16 @@ class LibraryFft {
     static Layout Of(const plan::Transform& transform, int tasks);
     std::string Key() const;
 
-    plan::DType dtype;
+    // An estimate, since cuFFT does not tell.
+    int64_t TableBytes() const;
+
+    plan::DType dtype;  // Of the input.
     plan::Shape lengths;
     int64_t stride;  // Between a line's elements. If not 1, the lines are neighbours.
     int64_t batch;
-    int repeats;  // Executions, one after another in memory: cuFFT has only one batch axis.
+    // Executions, one after another in memory. cuFFT has only one batch axis, and two tasks must
+    // never share a real transform.
+    int repeats;
   };
 
   // May take hundreds of milliseconds.

@@ -5,13 +5,17 @@
 
 namespace phasor::plan {
 
+// cuFFT has kernels of its own for primes up to this.
+inline constexpr int kLargestLibraryPrime = 127;
+
 // What a device can run. The defaults suit one that takes any bare Transform and no fused one.
 struct FusionRules {
   // If false, every elementwise operation is a Map of its own: the reference for testing fusion.
   bool fuse = true;
 
-  // If true, a bare Transform is always complex, has no radices, and has at most three axes, which
-  // are neighbours and either lead or end the shape. The rest is rewritten or fused.
+  // If true, a bare Transform has no radices, and is either complex, along at most three axes that
+  // are neighbours and lead or end the shape, or kRealToHalf along contiguous lines of even length.
+  // The rest is rewritten or fused.
   bool simple_transforms_only = false;
 
   // The fast memory that one tile of a FusedTransform may fill, or 0 if the device has none.

@@ -21,8 +21,6 @@ constexpr int64_t kSectorBytes = 32;
 constexpr int64_t kCacheLineBytes = 128;
 // On fewer elements, a quicker kernel would not repay the time to compile it.
 constexpr int64_t kWorthCompiling = 1 << 20;
-// cuFFT has kernels of its own for primes up to this.
-constexpr int kLargestLibraryPrime = 127;
 
 int64_t ExtentsIn(Value value, int first, int last) {
   const Shape shape = value.shape();
@@ -108,7 +106,7 @@ Value TransformRewriter::Rewrite(const Node& transform, Value input, bool alone)
     return KroneckerPasses(input, *kronecker);
   }
   const auto& dft = std::get<node::Dft>(transform.action);
-  if (dft.kind == DftKind::kRealToHalf) return RealToHalf(input, dft.axes);
+  if (dft.kind == DftKind::kRealToHalf) return RealToHalf(input, dft.axes, alone);
   if (dft.kind == DftKind::kComplex) return Complex(input, dft.axes, dft.direction, alone);
   return HalfToReal(input, dft.axes[0], transform.spec.shape[dft.axes[0]]);
 }
@@ -126,6 +124,16 @@ bool TransformRewriter::WantsChirp(Value value, int axis) const {
   return value.size() >= kWorthCompiling && length < rules_.tile_bytes &&
          !HasNoFactorAbove(length, largest_direct) &&
          FitsTile(value, axis, Chirp::Spec{length, length}.Padded());
+}
+
+// A long line of even length and small factors is one that cuFFT transforms by itself, at half its
+// length. A tile does twice that arithmetic, and beats it only on other lengths than powers of two.
+bool TransformRewriter::SuitsRealLibrary(Value value, int axis) const {
+  constexpr int64_t kShortest = 2048;
+  const int64_t length = value.extent(axis);
+  return value.size() >= kWorthCompiling && IsContiguous(value, axis) && length >= kShortest &&
+         length % 2 == 0 && HasNoFactorAbove(length, 7) &&
+         (std::has_single_bit<uint64_t>(length) || !FitsTile(value, axis));
 }
 
 Value TransformRewriter::AlongAxis(Value value, int axis, Direction direction, int64_t count) {
@@ -159,12 +167,14 @@ Value TransformRewriter::Complex(Value value, Axes axes, Direction direction, bo
   return value;
 }
 
-Value TransformRewriter::RealToHalf(Value value, Axes axes) {
+Value TransformRewriter::RealToHalf(Value value, Axes axes, bool alone) {
   const int axis = axes.back();
   axes.pop_back();
   const int64_t length = value.extent(axis);
   const int64_t half = length / 2;
-  if (length % 2 != 0 || FitsTile(value, axis)) {
+  if (alone && SuitsRealLibrary(value, axis)) {
+    value = RealToHalfDft(value, {axis});
+  } else if (length % 2 != 0 || FitsTile(value, axis)) {
     value = AlongAxis(Cast(value, ComplexOf(value.dtype())), axis, Direction::kForward, half + 1);
   } else {
     // Even and odd samples share a transform of half the length.

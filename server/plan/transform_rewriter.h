@@ -11,8 +11,8 @@ namespace phasor::plan {
 
 // Expresses the transforms of one graph in those that a device takes.
 //
-// For a device with simple transforms only, a real transform becomes a complex one that keeps each
-// line to itself. cuFFT's own real transforms pair up lines, and one line's NaN spoils the other.
+// For a device with simple transforms only, most real transforms become complex ones that keep each
+// line to itself. At some lengths cuFFT pairs up real lines, and one line's NaN spoils the other.
 class TransformRewriter {
  public:
   explicit TransformRewriter(const FusionRules& rules) : rules_(rules) {}
@@ -25,10 +25,11 @@ class TransformRewriter {
   bool FitsTile(Value value, int axis, int64_t length) const;
   bool FitsTile(Value value, int axis) const { return FitsTile(value, axis, value.extent(axis)); }
   bool WantsChirp(Value value, int axis) const;
+  bool SuitsRealLibrary(Value value, int axis) const;
   // The first `count` frequencies of a complex transform.
   Value AlongAxis(Value value, int axis, Direction direction, int64_t count);
   Value Complex(Value value, Axes axes, Direction direction, bool alone = false);
-  Value RealToHalf(Value value, Axes axes);
+  Value RealToHalf(Value value, Axes axes, bool alone = false);
   Value HalfToReal(Value half, int axis, int64_t length);
   Value RealToFull(Value value, Axes axes);
   Value KroneckerPasses(Value value, const node::Kronecker& kronecker) const;

@@ -67,5 +67,42 @@ INSTANTIATE_TEST_SUITE_P(Routes, LargeFftTest,
                                          LargeCase{DType::kFloat32, {1100, 2018, 1}},
                                          LargeCase{DType::kFloat64, {9, 131, 901}}));
 
+class LongRealFftTest : public testing::TestWithParam<plan::ArraySpec> {};
+
+// Line r is an impulse at place r + 1, but for NaNs in the second line of the second task.
+TEST_P(LongRealFftTest, EachLineAndTaskKeepsToItself) {
+  const auto& [dtype, shape] = GetParam();
+  const int64_t length = shape[1];
+  const int64_t count = length / 2 + 1;
+  const HostArray clean = GenerateArray(
+      dtype, shape, [&](int64_t i) { return Wide(i % length == i / length + 1 ? 1 : 0); });
+  HostArray spoilt = clean;
+  spoilt.Set(length, kWideNan);
+  WideVector expected(shape[0] * count);
+  for (int64_t i = 0; i < std::ssize(expected); ++i) {
+    expected[i] = RootOfUnity(-(i / count + 1) * (i % count), length);
+  }
+  const std::string call = "fft { real: true }";
+
+  auto results = RunBatch({{call, {clean}}, {call, {spoilt}}});
+
+  ASSERT_THAT(results, testing::Each(IsOk()));
+  HostArray& beside_nans = results[1]->front().array;
+  EXPECT_TRUE(std::isnan(beside_nans[count].real()));
+  for (int64_t i = count; i < 2 * count; ++i) beside_nans.Set(i, expected[i]);
+  for (const auto& result : results) {
+    EXPECT_TRUE(
+        IsClose(result->front().array, {plan::ComplexOf(dtype), {shape[0], count}}, expected));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Routes, LongRealFftTest,
+                         testing::Values(plan::ArraySpec{DType::kFloat32, {513, 2048}},
+                                         plan::ArraySpec{DType::kFloat32, {111, 9450}},
+                                         plan::ArraySpec{DType::kFloat32, {17, 65536}},
+                                         plan::ArraySpec{DType::kFloat32, {97, 11000}},
+                                         plan::ArraySpec{DType::kFloat64, {257, 4096}},
+                                         plan::ArraySpec{DType::kFloat64, {3, 360000}}));
+
 }  // namespace
 }  // namespace phasor::test
