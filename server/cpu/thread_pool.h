@@ -8,7 +8,8 @@
 
 namespace phasor::cpu {
 
-// The threads that all of a device's streams share. Thread-safe.
+// The threads that all of a device's streams share. A caller is one of its own loop's threads, so
+// it never waits for another's loop. Thread-safe.
 class ThreadPool {
  public:
   explicit ThreadPool(int threads);
