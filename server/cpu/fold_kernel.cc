@@ -16,18 +16,18 @@ constexpr int64_t kLeastPiecePoints = 1 << 15;
 constexpr int64_t kLeastPieceRows = 256;
 constexpr int64_t kMostPieceLanes = 1 << 20;  // For one matrix, in scratch memory.
 
-// How many of the tasks and kept axes should run faster than the reduced ones.
-int InnerAxes(const plan::Reduce& reduce, int tasks) {
+// How many of the kept axes should run faster than the reduced ones.
+int InnerAxes(const plan::Reduce& reduce) {
   const int kept_axes = static_cast<int>(reduce.kept.size());
   const int64_t rows = plan::ElementCount(reduce.reduced);
-  if (rows < kFewRows && plan::ElementCount(reduce.kept) * tasks > rows) return kept_axes + 1;
+  if (rows < kFewRows && plan::ElementCount(reduce.kept) > rows) return kept_axes;
   return reduce.reduces_last_axis ? 0 : std::min(kept_axes, 1);
 }
 
 // Sees its values as matrices, and folds each one's rows together. Rows are folded into lanes,
 // several abreast if they are narrow. Tall matrices are cut into pieces, for threads to share and
 // so that no sum is a long chain; lanes and pieces are then merged pairwise. All these cuts follow
-// from the shape alone, which makes the order of additions the same on every run.
+// from one task's shape, which makes the order of additions the same on every run.
 class FoldKernel final : public Kernel {
  public:
   FoldKernel(const plan::Reduce& reduce, const Batch& batch, int inner_axes)
@@ -148,7 +148,7 @@ class FoldKernel final : public Kernel {
 }  // namespace
 
 std::unique_ptr<Kernel> MakeFoldKernel(const plan::Reduce& reduce, const Batch& batch) {
-  return std::make_unique<FoldKernel>(reduce, batch, InnerAxes(reduce, batch.tasks));
+  return std::make_unique<FoldKernel>(reduce, batch, InnerAxes(reduce));
 }
 
 }  // namespace phasor::cpu

@@ -78,6 +78,15 @@ TEST(BatchTest, EachTaskKeepsItsOwnScalars) {
   }
 }
 
+TEST(BatchTest, ASumHasTheSameBitsAloneAndInABatch) {
+  const Request sum = {ProgramText({StepText("sum", "reduce { kind: SUM }", {"x"})}),
+                       {{"x", Vector(DType::kFloat64, {1e16, 1, -1e16, 1})}}};
+  ASSERT_OK_AND_ASSIGN(const HostArray alone, Compute(sum.call, sum.inputs));
+  const auto results = RunBatch(std::vector(64, sum));
+  ASSERT_THAT(results.back(), IsOk());
+  EXPECT_EQ(results.back()->front().array.bytes, alone.bytes);
+}
+
 TEST(BatchTest, ABadIndexFailsOnlyItsOwnTask) {
   const std::string call = ProgramText(
       {StepText("y", "take {}", {"x", "i"}), StepText("sum", "reduce { kind: SUM }", {"y"})});
