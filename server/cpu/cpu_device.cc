@@ -25,19 +25,24 @@ using Kernels = std::vector<std::unique_ptr<Kernel>>;
 
 class CpuExecutable final : public device::Executable {
  public:
-  CpuExecutable(std::shared_ptr<const plan::Plan> plan, int tasks, Kernels kernels)
-      : Executable(std::move(plan), tasks), kernels_(std::move(kernels)) {
+  CpuExecutable(std::shared_ptr<const plan::Plan> plan, int tasks, Kernels kernels,
+                int64_t table_bytes)
+      : Executable(std::move(plan), tasks),
+        kernels_(std::move(kernels)),
+        table_bytes_(table_bytes) {
     for (const auto& kernel : kernels_) {
       scratch_bytes_ = std::max(scratch_bytes_, kernel->scratch_bytes());
     }
   }
 
   const Kernel& kernel(int step) const { return *kernels_[step]; }
+  int64_t table_bytes() const override { return table_bytes_; }
 
  private:
   int64_t scratch_bytes() const override { return scratch_bytes_; }
 
   Kernels kernels_;
+  int64_t table_bytes_;
   int64_t scratch_bytes_ = 0;
 };
 
@@ -123,11 +128,13 @@ class CpuDevice final : public device::Device {
   absl::StatusOr<std::unique_ptr<device::Executable>> Compile(
       std::shared_ptr<const plan::Plan> plan, int tasks) override {
     const Batch batch{*plan, tasks, pool_.threads()};
+    FftwPlanSet plans(planner_);
     Kernels kernels;
     for (const plan::Step& step : plan->steps) {
-      PHASOR_ASSIGN_OR_RETURN(kernels.emplace_back(), MakeKernel(step, batch, planner_));
+      PHASOR_ASSIGN_OR_RETURN(kernels.emplace_back(), MakeKernel(step, batch, plans));
     }
-    return std::make_unique<CpuExecutable>(std::move(plan), tasks, std::move(kernels));
+    return std::make_unique<CpuExecutable>(std::move(plan), tasks, std::move(kernels),
+                                           plans.table_bytes());
   }
 
   CacheCounts cache_counts() const override { return planner_.counts(); }

@@ -58,9 +58,9 @@ int64_t DftPass::Spec::LineWork() const {
   return Input().line_bytes() * std::bit_width<uint64_t>(length) / 2;
 }
 
-DftPass::Made DftPass::Create(const Spec& spec, FftwPlanner& planner) {
+DftPass::Made DftPass::Create(const Spec& spec, FftwPlanSet& plans) {
   if (const int64_t rows = RowsOfLongLine(spec); rows > 0) {
-    return MakeLongLinePass(spec, rows, planner);
+    return MakeLongLinePass(spec, rows, plans);
   }
   if (SuitsTiles(spec)) {
     auto transform = TileTransform::Dft(spec.dtype, spec.length, spec.direction);
@@ -69,13 +69,13 @@ DftPass::Made DftPass::Create(const Spec& spec, FftwPlanner& planner) {
   // A short line is best done where it lies, unless its rows compete for one cache set.
   const bool conflicts = spec.columns * SizeOf(spec.dtype) % 2048 == 0;
   if (spec.length > (conflicts ? 16 : kLongestShortLine) && StripColumns(spec) > 1) {
-    return MakeStripPass(spec, planner);
+    return MakeStripPass(spec, plans);
   }
   // FFTW works in place through a buffer that it allocates anew for each line.
   if (spec.in_place && spec.length > kLongestShortLine && spec.length <= kMostCopiedLine) {
-    return MakeStripPass(spec, planner);
+    return MakeStripPass(spec, plans);
   }
-  return MakeDirectPass(spec, planner);
+  return MakeDirectPass(spec, plans);
 }
 
 }  // namespace phasor::cpu

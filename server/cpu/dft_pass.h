@@ -36,8 +36,6 @@ class DftPass {
     int64_t matrices = 1;
     int64_t length = 1;  // Of the signal.
     int64_t columns = 1;
-    int64_t input_misalignment = 0;  // As in FftwProblem.
-    int64_t output_misalignment = 0;
     int tasks = 1;  // That share the matrices.
     int threads = 1;
 
@@ -50,7 +48,7 @@ class DftPass {
   using Made = absl::StatusOr<std::unique_ptr<DftPass>>;
 
   // Chooses among the ways below.
-  static Made Create(const Spec& spec, FftwPlanner& planner);
+  static Made Create(const Spec& spec, FftwPlanSet& plans);
 
   virtual ~DftPass() = default;
 
@@ -68,16 +66,16 @@ inline constexpr int64_t kLongestShortLine = 64;
 std::unique_ptr<DftPass> MakeTilePass(const DftPass::Spec& spec, TileTransform transform);
 
 // Has FFTW transform lines where they lie.
-DftPass::Made MakeDirectPass(const DftPass::Spec& spec, FftwPlanner& planner);
+DftPass::Made MakeDirectPass(const DftPass::Spec& spec, FftwPlanSet& plans);
 
 // Copies strips of StripColumns(spec) >= 1 columns into dense lines, transforms those, and copies
 // them back. That uses the whole of every cache line, which FFTW's estimated plans do not.
-DftPass::Made MakeStripPass(const DftPass::Spec& spec, FftwPlanner& planner);
+DftPass::Made MakeStripPass(const DftPass::Spec& spec, FftwPlanSet& plans);
 int64_t StripColumns(const DftPass::Spec& spec);
 
 // Sees a complex line too long for any cache as a matrix of `rows`, which must divide its
 // length, and goes over it twice in strips.
-DftPass::Made MakeLongLinePass(const DftPass::Spec& spec, int64_t rows, FftwPlanner& planner);
+DftPass::Made MakeLongLinePass(const DftPass::Spec& spec, int64_t rows, FftwPlanSet& plans);
 
 }  // namespace phasor::cpu
 

@@ -35,22 +35,21 @@ class DirectPass final : public DftPass {
                           : plan::CeilDivide(spec.threads, spec.matrices * spec.columns)) {}
 
   // Alignments repeat after four bands or groups, and only the last of either can be short.
-  absl::Status Plan(FftwPlanner& planner) {
+  absl::Status Plan(FftwPlanSet& plans) {
     const auto samples = [](int64_t count) {
       return std::array<int64_t, 5>{0, 1 % count, 2 % count, 3 % count, count - 1};
     };
     for (const int64_t band : samples(bands_)) {
       for (const int64_t index : samples(band_groups_)) {
-        const Group group = GroupAt(band, index);
-        std::shared_ptr<const FftwPlan>& plan = plans_[VariantOf(group)];
-        if (plan != nullptr) continue;
-        PHASOR_ASSIGN_OR_RETURN(plan, planner.Plan(ProblemOf(VariantOf(group))));
+        const Variant variant = VariantOf(GroupAt(band, index));
+        PHASOR_ASSIGN_OR_RETURN(plans_[variant], plans.Add(ProblemOf(variant)));
       }
     }
     return absl::OkStatus();
   }
 
   int64_t scratch_bytes() const override {
+    if (spec_.length < kLeastCountedLength) return 0;
     const FftwMemory memory = MemoryOf(spec_.OneLine());
     const int64_t running = std::min<int64_t>(spec_.threads, bands_ * band_groups_);
     return std::ssize(plans_) * memory.plan_bytes + running * memory.run_bytes;
@@ -90,9 +89,9 @@ class DirectPass final : public DftPass {
   }
 
   Variant VariantOf(const Group& group) const {
-    return {group.columns, group.matrices,
-            (spec_.input_misalignment + group.input) % kFftwAlignment,
-            (spec_.output_misalignment + group.output) % kFftwAlignment};
+    static_assert(device::kBindingAlignment % kFftwAlignment == 0);
+    return {group.columns, group.matrices, group.input % kFftwAlignment,
+            group.output % kFftwAlignment};
   }
 
   FftwProblem ProblemOf(const Variant& variant) const {
@@ -120,9 +119,9 @@ class DirectPass final : public DftPass {
 
 }  // namespace
 
-DftPass::Made MakeDirectPass(const DftPass::Spec& spec, FftwPlanner& planner) {
+DftPass::Made MakeDirectPass(const DftPass::Spec& spec, FftwPlanSet& plans) {
   auto pass = std::make_unique<DirectPass>(spec);
-  PHASOR_RETURN_IF_ERROR(pass->Plan(planner));
+  PHASOR_RETURN_IF_ERROR(pass->Plan(plans));
   return pass;
 }
 

@@ -22,8 +22,6 @@ namespace {
 constexpr int64_t kCacheCapacity = int64_t{128} << 20;
 constexpr int64_t kLeastPlanWeight = kCacheCapacity / 512;
 
-constexpr int64_t kLeastCountedLength = int64_t{1} << 17;
-
 template <typename Real>
 struct Fftw;
 
@@ -156,7 +154,7 @@ std::string KeyOf(const FftwProblem& p) {
 // FFTW aborts if it cannot allocate.
 absl::Status CheckMemory(const FftwProblem& problem) {
   const int64_t bytes = MemoryOf(problem).plan_bytes;
-  if (bytes == 0 || bytes <= FreeMemory() / 2) return absl::OkStatus();
+  if (problem.length < kLeastCountedLength || bytes <= FreeMemory() / 2) return absl::OkStatus();
   return absl::ResourceExhaustedError(
       absl::StrCat("a transform of length ", problem.length, " needs ", bytes,
                    " bytes of tables, more than the worker can spare; use a shorter length, or one "
@@ -177,7 +175,6 @@ int64_t GreatestPrimeFactor(int64_t n) {
 }
 
 FftwMemory MemoryOf(const FftwProblem& problem) {
-  if (problem.length < kLeastCountedLength) return {};
   // Twiddle factors, and for a large prime a convolution of twice its length with its tables.
   const int64_t size = problem.single ? 8 : 16;
   const int64_t prime = GreatestPrimeFactor(problem.length);
@@ -211,8 +208,7 @@ absl::StatusOr<std::shared_ptr<const FftwPlan>> FftwPlanner::Plan(const FftwProb
     return absl::InternalError(absl::StrCat("FFTW has no plan for length ", problem.length));
   }
   // A plan too large for the cache lives only as long as its users.
-  const int64_t weight =
-      std::max({MemoryOf(problem).plan_bytes, 16 * problem.length, kLeastPlanWeight});
+  const int64_t weight = std::max(MemoryOf(problem).plan_bytes, kLeastPlanWeight);
   if (weight > kCacheCapacity) return plan;
   lock.lock();
   const auto evicted = cache_.Insert(std::move(key), plan, weight);
@@ -223,6 +219,15 @@ absl::StatusOr<std::shared_ptr<const FftwPlan>> FftwPlanner::Plan(const FftwProb
 device::Device::CacheCounts FftwPlanner::counts() const {
   const std::lock_guard lock(mutex_);
   return counts_;
+}
+
+absl::StatusOr<std::shared_ptr<const FftwPlan>> FftwPlanSet::Add(const FftwProblem& problem) {
+  std::shared_ptr<const FftwPlan>& plan = plans_[KeyOf(problem)];
+  if (plan == nullptr) {
+    PHASOR_ASSIGN_OR_RETURN(plan, planner_.Plan(problem));
+    table_bytes_ += MemoryOf(problem).plan_bytes;
+  }
+  return plan;
 }
 
 }  // namespace phasor::cpu

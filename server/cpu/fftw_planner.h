@@ -3,8 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <mutex>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "device/device.h"
@@ -40,7 +42,8 @@ struct FftwProblem {
 // FFTW has code for factors up to 13, and is far slower on any greater one.
 int64_t GreatestPrimeFactor(int64_t n);
 
-// About what FFTW allocates for itself, or nothing if that is little.
+// About what FFTW allocates for itself, which for a shorter line than this is little.
+inline constexpr int64_t kLeastCountedLength = int64_t{1} << 17;
 struct FftwMemory {
   int64_t plan_bytes = 0;
   int64_t run_bytes = 0;
@@ -71,6 +74,22 @@ class FftwPlanner {
   mutable std::mutex mutex_;
   device::LruCache<std::shared_ptr<const FftwPlan>> cache_;
   device::Device::CacheCounts counts_;
+};
+
+// The plans of one executable, while it is being made. Not thread-safe.
+class FftwPlanSet {
+ public:
+  explicit FftwPlanSet(FftwPlanner& planner) : planner_(planner) {}
+
+  // As FftwPlanner::Plan, but never makes a plan twice.
+  absl::StatusOr<std::shared_ptr<const FftwPlan>> Add(const FftwProblem& problem);
+
+  int64_t table_bytes() const { return table_bytes_; }
+
+ private:
+  FftwPlanner& planner_;
+  std::map<std::string, std::shared_ptr<const FftwPlan>> plans_;
+  int64_t table_bytes_ = 0;
 };
 
 }  // namespace phasor::cpu

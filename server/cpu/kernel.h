@@ -12,7 +12,7 @@
 
 namespace phasor::cpu {
 
-class FftwPlanner;
+class FftwPlanSet;
 
 // What a kernel is prepared for.
 struct Batch {
@@ -56,12 +56,12 @@ class Kernel {
 
 // The kernel keeps no reference to any of these.
 absl::StatusOr<std::unique_ptr<Kernel>> MakeKernel(const plan::Step& step, const Batch& batch,
-                                                   FftwPlanner& planner);
+                                                   FftwPlanSet& plans);
 
-// What it chooses from. All but the first require the tasks' results to lie end to end.
+// What it chooses from.
 std::unique_ptr<Kernel> MakeMapKernel(const plan::Map& map, const Batch& batch);
 
-// For kSum, kMin, kMax and kArgMax. The result does not depend on the number of threads.
+// For kSum, kMin, kMax and kArgMax. The result depends on neither the threads nor the batch.
 std::unique_ptr<Kernel> MakeFoldKernel(const plan::Reduce& reduce, const Batch& batch);
 std::unique_ptr<Kernel> MakeHistogramKernel(const plan::Reduce& reduce, const Batch& batch);
 std::unique_ptr<Kernel> MakeTopKKernel(const plan::Reduce& reduce, const Batch& batch);
@@ -69,7 +69,7 @@ std::unique_ptr<Kernel> MakeTopKKernel(const plan::Reduce& reduce, const Batch& 
 // For a transform with radices, and one without.
 std::unique_ptr<Kernel> MakeKroneckerKernel(const plan::Transform& transform, const Batch& batch);
 absl::StatusOr<std::unique_ptr<Kernel>> MakeDftKernel(const plan::Transform& transform,
-                                                      const Batch& batch, FftwPlanner& planner);
+                                                      const Batch& batch, FftwPlanSet& plans);
 
 }  // namespace phasor::cpu
 

@@ -30,8 +30,8 @@ struct TransformedStrip {
 
 class StripPass final : public DftPass {
  public:
-  static absl::StatusOr<std::unique_ptr<StripPass>> Create(const Spec& spec, FftwPlanner& planner) {
-    PHASOR_ASSIGN_OR_RETURN(std::shared_ptr<const FftwPlan> plan, planner.Plan(spec.OneLine()));
+  static absl::StatusOr<std::unique_ptr<StripPass>> Create(const Spec& spec, FftwPlanSet& plans) {
+    PHASOR_ASSIGN_OR_RETURN(std::shared_ptr<const FftwPlan> plan, plans.Add(spec.OneLine()));
     return std::make_unique<StripPass>(spec, std::move(plan));
   }
 
@@ -140,19 +140,21 @@ int64_t StripColumns(const DftPass::Spec& spec) {
   return std::min(spec.columns, row_bytes / SizeOf(spec.dtype));
 }
 
-DftPass::Made MakeStripPass(const DftPass::Spec& spec, FftwPlanner& planner) {
-  return StripPass::Create(spec, planner);
+DftPass::Made MakeStripPass(const DftPass::Spec& spec, FftwPlanSet& plans) {
+  return StripPass::Create(spec, plans);
 }
 
-DftPass::Made MakeLongLinePass(const DftPass::Spec& spec, int64_t rows, FftwPlanner& planner) {
+DftPass::Made MakeLongLinePass(const DftPass::Spec& spec, int64_t rows, FftwPlanSet& plans) {
   DftPass::Spec matrix = spec;
   matrix.tasks = matrix.matrices = 1;
   matrix.length = rows;
   matrix.columns = spec.length / rows * spec.columns;
-  PHASOR_ASSIGN_OR_RETURN(std::unique_ptr<StripPass> first, StripPass::Create(matrix, planner));
+  PHASOR_ASSIGN_OR_RETURN(std::unique_ptr<StripPass> first, StripPass::Create(matrix, plans));
   matrix.length = spec.length / rows;
   matrix.columns = rows * spec.columns;
-  PHASOR_ASSIGN_OR_RETURN(std::unique_ptr<DftPass> second, DftPass::Create(matrix, planner));
+  matrix.in_place =
+      !spec.in_place;  // The first pass must leave its input, for scratch or the output.
+  PHASOR_ASSIGN_OR_RETURN(std::unique_ptr<DftPass> second, DftPass::Create(matrix, plans));
   return std::make_unique<LongLinePass>(spec, rows, std::move(first), std::move(second));
 }
 

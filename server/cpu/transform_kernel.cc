@@ -37,11 +37,6 @@ class TransformKernel final : public Kernel {
   Passes passes_;
 };
 
-int64_t Misalignment(const plan::Operand& operand) {
-  static_assert(device::kBindingAlignment % kFftwAlignment == 0);
-  return operand.start * SizeOf(operand.dtype) & (kFftwAlignment - 1);
-}
-
 // How many of the last digits the next pass should take. Shares them evenly among as few passes as
 // will keep a tile in the second-level cache, and give each tile enough lines.
 size_t DigitsOfNextPass(absl::Span<const int> digits, int64_t tile_rows) {
@@ -78,7 +73,7 @@ std::unique_ptr<Kernel> MakeKroneckerKernel(const plan::Transform& transform, co
 }
 
 absl::StatusOr<std::unique_ptr<Kernel>> MakeDftKernel(const plan::Transform& transform,
-                                                      const Batch& batch, FftwPlanner& planner) {
+                                                      const Batch& batch, FftwPlanSet& plans) {
   // The real axis comes first if there is one; else the last, which gains most from not being
   // transformed in place.
   plan::Axes axes = transform.axes;
@@ -90,8 +85,6 @@ absl::StatusOr<std::unique_ptr<Kernel>> MakeDftKernel(const plan::Transform& tra
                         .direction = transform.direction,
                         .dtype = ComplexOf(transform.input.dtype),
                         .in_place = transform.input == transform.output,
-                        .input_misalignment = Misalignment(transform.input),
-                        .output_misalignment = Misalignment(transform.output),
                         .tasks = batch.tasks,
                         .threads = batch.threads};
   Passes passes;
@@ -99,11 +92,10 @@ absl::StatusOr<std::unique_ptr<Kernel>> MakeDftKernel(const plan::Transform& tra
     spec.matrices = batch.tasks * plan::ElementCount({shape.begin(), shape.begin() + axis});
     spec.length = shape[axis];
     spec.columns = plan::ElementCount({shape.begin() + axis + 1, shape.end()});
-    PHASOR_ASSIGN_OR_RETURN(passes.emplace_back(), DftPass::Create(spec, planner));
+    PHASOR_ASSIGN_OR_RETURN(passes.emplace_back(), DftPass::Create(spec, plans));
     if (spec.kind == plan::DftKind::kRealToHalf) shape[axis] = spec.length / 2 + 1;
     spec.kind = plan::DftKind::kComplex;
     spec.in_place = true;
-    spec.input_misalignment = spec.output_misalignment;
   }
   return std::make_unique<TransformKernel>(transform, std::move(passes));
 }

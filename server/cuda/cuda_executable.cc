@@ -32,9 +32,13 @@ class CudaExecutable::Builder {
 
   absl::Status Add(const plan::Transform& transform) {
     const auto layout = LibraryFft::Layout::Of(transform, self_.tasks());
-    PHASOR_ASSIGN_OR_RETURN(const auto fft, toolchain_.ffts.Get(layout.Key(), [layout] {
-      return LibraryFft::Create(layout);
-    }));
+    std::shared_ptr<const LibraryFft>& fft = ffts_[layout.Key()];
+    if (fft == nullptr) {
+      const auto create = [layout] { return LibraryFft::Create(layout); };
+      const int64_t weight = 1 + layout.TableBytes() / Toolchain::kTableBytesPerFft;
+      PHASOR_ASSIGN_OR_RETURN(fft, toolchain_.ffts.Get(layout.Key(), create, weight));
+      self_.table_bytes_ += layout.TableBytes();
+    }
     NeedScratch(fft->scratch_bytes());
     AddAction(
         [&self = self_, &transform, fft](cudaStream_t stream, const device::Bindings& bindings) {
@@ -138,6 +142,7 @@ class CudaExecutable::Builder {
   CudaExecutable& self_;
   Toolchain& toolchain_;
   std::map<std::string, Slot> wanted_;
+  std::map<std::string, std::shared_ptr<const LibraryFft>> ffts_;
 };
 
 absl::StatusOr<std::unique_ptr<CudaExecutable>> CudaExecutable::Create(

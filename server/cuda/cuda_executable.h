@@ -20,6 +20,7 @@ struct Toolchain {
   int capability = 0;
   int64_t shared_bytes = 0;  // The most that a block may have.
   SharedCache<Kernel> kernels{1024};
+  static constexpr int64_t kTableBytesPerFft = 2 << 20;  // A plan with more counts as several.
   SharedCache<LibraryFft> ffts{128};
 };
 
@@ -32,6 +33,8 @@ class CudaExecutable final : public device::Executable {
 
   absl::Status Launch(cudaStream_t stream, int step, const device::Bindings& bindings) const;
 
+  int64_t table_bytes() const override { return table_bytes_; }
+
  private:
   using Action = std::function<absl::Status(cudaStream_t, const device::Bindings&)>;
   class Builder;
@@ -42,6 +45,7 @@ class CudaExecutable final : public device::Executable {
 
   std::vector<std::vector<Action>> steps_;
   int64_t scratch_bytes_ = 0;
+  int64_t table_bytes_ = 0;
 };
 
 }  // namespace phasor::cuda

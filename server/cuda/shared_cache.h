@@ -23,7 +23,7 @@ class SharedCache {
   explicit SharedCache(int capacity) : entries_(capacity) {}
 
   template <typename Make>
-  Result Get(const std::string& key, const Make& make) {
+  Result Get(const std::string& key, const Make& make, int64_t weight = 1) {
     std::shared_future<Result> result;
     std::vector<std::shared_future<Result>> evicted;
     {
@@ -35,7 +35,7 @@ class SharedCache {
       } else {
         ++counts_.misses;
         result = std::async(std::launch::deferred, make);
-        evicted = entries_.Insert(key, result);
+        evicted = entries_.Insert(key, result, weight);
       }
     }
     return result.get();

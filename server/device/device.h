@@ -46,7 +46,7 @@ class Stream {
   virtual absl::Status Mark(int mark) = 0;
   virtual double SecondsBetween(int earlier, int later) = 0;
 
-  // Blocks until all queued work has ended or failed. Spins briefly before it sleeps.
+  // Blocks until all queued work has ended or failed. Spins for short work, and sleeps for long.
   virtual absl::Status Wait() = 0;
 };
 

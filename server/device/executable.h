@@ -37,6 +37,9 @@ class Executable {
   // For the whole batch: the plan's workspace, then the device's own scratch memory.
   int64_t workspace_bytes() const { return plan_->workspace_bytes * tasks_ + scratch_bytes(); }
 
+  // About how much memory the tables of its library plans hold, for as long as it lives.
+  virtual int64_t table_bytes() const = 0;
+
   // The first task's element 0 of `operand`. The next task's is Buffer::bytes further on.
   std::byte* Address(const plan::Operand& operand, const Bindings& bindings) const;
 

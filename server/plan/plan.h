@@ -19,8 +19,8 @@ struct Map {
 };
 
 // Reduces a formula's `value` over `reduced`, for each point of `kept`. The formula's axes are
-// those of `kept`, then those of `reduced`; either may have none. Results are dense in C order,
-// `count` for each kept point.
+// those of `kept`, then those of `reduced`; either may have none. Results fill the output's buffer
+// in C order, `count` for each kept point.
 struct Reduce {
   Reduction reduction = Reduction::kSum;
   Shape kept;
@@ -32,7 +32,7 @@ struct Reduce {
   Operand output;
 };
 
-// A bare DFT from one dense array to another, which for kComplex may be the same one. `shape` is
+// A bare DFT from one whole buffer to another, which for kComplex may be the same one. `shape` is
 // the signal's; a half spectrum is cut along the last of `axes`. Only kHalfToReal may spoil its
 // input, which has one axis and no imaginary part at zero or the Nyquist frequency.
 //

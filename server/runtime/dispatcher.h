@@ -25,7 +25,7 @@ class Dispatcher {
   };
 
   // Requires streams >= 2.
-  Dispatcher(int streams, int cached_plans) : streams_(streams), plans_(cached_plans) {}
+  Dispatcher(int streams, PlanCache plans) : streams_(streams), plans_(std::move(plans)) {}
 
   // Takes a new task, with its key and the need of its arrays.
   void Admit(TaskPtr task, Tasks& failed);

@@ -22,6 +22,7 @@ inline constexpr int64_t kGiB = 1024 * kMiB;
 struct Limits {
   static constexpr int kLargestBatch = 1024;
   static constexpr int kRegions = 512;  // Each takes a file descriptor.
+  static constexpr int kReductionSeconds = 10;
 
   int64_t memory_bytes = 0;         // Resident arrays, regions, running calls and unread replies.
   int64_t resident_bytes = 0;       // The part of that which resident arrays and regions may take.
@@ -36,6 +37,9 @@ struct Limits {
   double lease_seconds = 60;
   // If so, each credential gets at most half of every limit but the memory, which has a quota.
   bool several_credentials = false;
+
+  // For the tables of cached plans, which are outside the budget.
+  int64_t table_bytes() const { return memory_bytes / 8 + 1; }
 
   // For a device with `free_bytes` of memory.
   [[nodiscard]] Limits WithDefaults(int64_t free_bytes) const;

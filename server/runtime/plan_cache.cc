@@ -63,8 +63,11 @@ Tasks PlanCache::TakeWaiting(const std::string& key) {
 }
 
 PlanCache::Recipes PlanCache::Insert(const std::string& key, std::shared_ptr<Recipe> recipe) {
-  const int64_t weight =
-      1 + std::ssize(recipe->plan()->steps) / kStepsPerCacheUnit + std::ssize(key) / (64 * kKiB);
+  const int64_t tables = recipe->Choose(1)->table_bytes();
+  if (tables > table_bytes_) return {};
+  const int64_t weight = std::max(
+      1 + std::ssize(recipe->plan()->steps) / kStepsPerCacheUnit + std::ssize(key) / (64 * kKiB),
+      plan::CeilDivide(tables, plan::CeilDivide(table_bytes_, capacity_)));
   return recipes_.Insert(key, std::move(recipe), weight);
 }
 

@@ -29,8 +29,10 @@ class PlanCache {
     int seats = 1;
   };
 
-  // Holds `capacity` recipes of a few steps each, or fewer long ones.
-  explicit PlanCache(int capacity) : recipes_(capacity) {}
+  // Holds `capacity` recipes of a few steps each, or fewer long ones, with tables of up to
+  // `table_bytes` in all.
+  PlanCache(int capacity, int64_t table_bytes)
+      : capacity_(capacity), table_bytes_(table_bytes), recipes_(capacity) {}
 
   // The recipe for `key`, or null.
   std::shared_ptr<Recipe> Find(const std::string& key);
@@ -48,7 +50,8 @@ class PlanCache {
   // Ends the order for a new recipe, and returns the tasks that waited for it.
   Tasks TakeWaiting(const std::string& key);
 
-  // Returns the recipes that made way, to be destroyed outside any lock.
+  // Returns the recipes that made way, to be destroyed outside any lock. One whose tables can never
+  // fit is not kept.
   Recipes Insert(const std::string& key, std::shared_ptr<Recipe> recipe);
 
   // Moves each waiting task that `leaves` picks into `gone`. What nobody waits for is not made.
@@ -63,6 +66,8 @@ class PlanCache {
     Reservation seat;
   };
 
+  int capacity_;
+  int64_t table_bytes_;
   device::LruCache<std::shared_ptr<Recipe>> recipes_;
   absl::flat_hash_map<std::string, Pending> pending_;
   std::deque<std::string> unstarted_;  // Keys of `pending_`, oldest first. Each has a task.

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include "absl/strings/str_format.h"
 #include "base/status_macros.h"
 #include "plan/fuse.h"
 #include "runtime/job.h"
@@ -18,6 +19,22 @@ constexpr int kCompileThreads = 4;
 // How soon a waiting task hears of its deadline, its cancellation or freed memory.
 constexpr std::chrono::milliseconds kSweepInterval(5);
 
+// No step can be interrupted. Memory bounds the others, but what a reduction reads need never be
+// stored.
+absl::Status CheckReductions(const plan::Plan& plan, int64_t work_per_ms) {
+  for (const plan::Step& step : plan.steps) {
+    const int64_t seconds = step.work / work_per_ms / 1000;
+    if (seconds > Limits::kReductionSeconds &&
+        std::holds_alternative<plan::Reduce>(step.primitive)) {
+      return absl::ResourceExhaustedError(absl::StrFormat(
+          "a reduction would take about %d s, and the most is %d s; check for an unwanted "
+          "broadcast, or reduce a part at a time",
+          seconds, Limits::kReductionSeconds));
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<std::shared_ptr<Recipe>> MakeRecipe(device::Device& device, const Task& example,
                                                    const Limits& limits) {
   auto plan =
@@ -26,6 +43,7 @@ absl::StatusOr<std::shared_ptr<Recipe>> MakeRecipe(device::Device& device, const
   if (plan->workspace_bytes > limits.quota_bytes) {
     PHASOR_RETURN_IF_ERROR(example.account->CheckFits({.running = plan->workspace_bytes}));
   }
+  PHASOR_RETURN_IF_ERROR(CheckReductions(*plan, device.properties().work_per_ms));
   PHASOR_ASSIGN_OR_RETURN(ExecutablePtr single, device.Compile(plan, 1));
   return std::make_shared<Recipe>(example.graph, std::move(plan), std::move(single),
                                   device.properties(), limits.max_batch);
@@ -52,7 +70,7 @@ Scheduler::Scheduler(device::Device& device, Copier& copier, const Limits& limit
       copier_(copier),
       limits_(limits),
       lanes_(std::move(lanes)),
-      dispatcher_(streams(), limits.cached_plans) {
+      dispatcher_(streams(), {limits.cached_plans, limits.table_bytes()}) {
   for (Lane& lane : lanes_) idle_lanes_.push_back(&lane);
   // A thread gives up its lane before it answers its callers, and another then takes that lane.
   for (int i = 0; i < 2 * streams(); ++i) threads_.emplace_back([this] { WorkLoop(); });

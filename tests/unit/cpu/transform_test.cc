@@ -163,24 +163,6 @@ TEST(DftRowsTest, ANanStaysInItsOwnRow) {
   }
 }
 
-TEST(DftRowsTest, AnArrayMayBeAMisalignedPartOfItsBuffer) {
-  constexpr int64_t kLength = 128;
-  constexpr int kTasks = 3;
-  StepRunner runner(kTasks);
-  const auto input = RandomValues<std::complex<float>>(kTasks * (kLength + 1));
-  plan::Operand operand = runner.Add(DType::kComplex64, input);
-  operand.start = 1;
-
-  runner.Run(
-      {plan::Transform{.shape = {kLength}, .axes = {0}, .input = operand, .output = operand}});
-
-  Exact expected = ToExact(input);
-  for (auto line = expected.begin(); line != expected.end(); line += kLength + 1) {
-    std::ranges::copy(DirectSum({line + 1, line + 1 + kLength}, {kLength}, {0}), line + 1);
-  }
-  EXPECT_LT(RelativeError(ToExact(runner.Read<std::complex<float>>(operand)), expected), 1e-6);
-}
-
 // Too long for the direct sum, so single precision is set beside double.
 TEST(DftRowsTest, LongAndPrimeLinesKeepSinglePrecision) {
   for (const int64_t n : {1009, 4099, 65537, 100003, 131072, 531441}) {

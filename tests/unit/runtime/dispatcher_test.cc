@@ -65,7 +65,7 @@ class DispatcherTest : public testing::Test {
   Budget budget_{Limits{.memory_bytes = 100 * kMiB, .new_plans = 3}.WithDefaults(kGiB)};
   Account first_{budget_};
   Account second_{budget_};
-  Dispatcher dispatcher_{kStreams, /*cached_plans=*/4};
+  Dispatcher dispatcher_{kStreams, PlanCache(/*capacity=*/4, /*table_bytes=*/kMiB)};
   Tasks failed_;
 };
 
@@ -183,6 +183,22 @@ TEST_F(DispatcherTest, EverNewSizesLeaveOnlyTheLatestPlans) {
     Next();
   }
   EXPECT_EQ(std::ranges::count_if(recipes, [](const auto& kept) { return !kept.expired(); }), 4);
+}
+
+TEST_F(DispatcherTest, PlansWithLargeTablesAreKeptOnlyAsFarAsThoseFit) {
+  const auto run_fft = [&](int64_t prime) -> std::weak_ptr<Recipe> {
+    const TestTaskPtr task = Transforming(first_, prime);
+    const std::weak_ptr<Recipe> recipe = Admit(task, {})->recipe;
+    Next();
+    return recipe;
+  };
+  const auto first = run_fft(10007);  // Its tables take over half of a mebibyte.
+  EXPECT_FALSE(first.expired());
+  const auto second = run_fft(10009);
+  EXPECT_TRUE(first.expired());
+
+  EXPECT_TRUE(run_fft(20011).expired());
+  EXPECT_FALSE(second.expired());
 }
 
 }  // namespace

@@ -80,6 +80,14 @@ class SchedulerTest : public testing::TestWithParam<bool> {
 INSTANTIATE_TEST_SUITE_P(, SchedulerTest, testing::Bool(),
                          [](const auto& info) { return info.param ? "Host" : "Accelerator"; });
 
+TEST_P(SchedulerTest, AReductionThatWouldRunForHoursIsRefused) {
+  EXPECT_THAT(Start(Summing(account(), int64_t{1} << 44))->Await(),
+              FailsWith(StatusCode::kResourceExhausted, "reduce a part at a time"));
+  const TestTaskPtr brief = Start(Summing(account(), 1000));
+  ASSERT_THAT(brief->Await(), IsOk());
+  EXPECT_THAT(brief->TakeResult(), ElementsAre(499'500));
+}
+
 TEST_P(SchedulerTest, RunsTasksOfEverySize) {
   for (const int64_t count : {0, 1, 1000, 30'000, 100'000, 1'000'003}) {
     const TestTaskPtr task = Start(Scaling(account(), Ramp(count), 3));

@@ -5,6 +5,8 @@
 
 #include "absl/functional/function_ref.h"
 #include "plan/elementwise.h"
+#include "plan/reductions.h"
+#include "plan/transforms.h"
 #include "plan/views.h"
 
 namespace phasor::runtime {
@@ -87,6 +89,19 @@ TestTaskPtr Lengthy(Account& account, int steps) {
   return NewTask(account, std::vector<double>(kLengthyCount), [&](plan::Value value) {
     for (int i = 0; i < steps; ++i) value = plan::Materialize(value + 1);
     return value;
+  });
+}
+
+TestTaskPtr Transforming(Account& account, int64_t length) {
+  return NewTask(account, std::vector<double>(length), [](plan::Value input) {
+    return plan::Dft(plan::Cast(input, plan::DType::kComplex128), {0}, plan::Direction::kForward);
+  });
+}
+
+TestTaskPtr Summing(Account& account, int64_t count) {
+  return NewTask(account, {1}, [&](plan::Value one) {
+    const plan::Value terms = plan::Cast(one.graph().Iota(count), one.dtype()) * one;
+    return plan::Reduce(terms, plan::Reduction::kSum, {0});
   });
 }
 

@@ -52,6 +52,12 @@ TestTaskPtr Checking(Account& account, std::vector<double> values);
 inline constexpr int64_t kLengthyCount = 1 << 19;
 TestTaskPtr Lengthy(Account& account, int steps);
 
+// The DFT of `length` zeros.
+TestTaskPtr Transforming(Account& account, int64_t length);
+
+// The sum of 0, 1, ... count - 1, which are never stored.
+TestTaskPtr Summing(Account& account, int64_t count);
+
 // Gives Ramp(rows), `rows_per_round` at a time.
 TestTaskPtr InRounds(Account& account, int64_t rows, int64_t rows_per_round);
 
