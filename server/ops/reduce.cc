@@ -71,8 +71,8 @@ plan::Value TakeAlong(plan::Value input, int axis, plan::Value places) {
   return plan::Gather(input, indices);
 }
 
-// The bin of each float64, or -1. As in NumPy, the edges themselves settle what rounding in the
-// first estimate leaves in doubt.
+// The bin of each float64, or -1. An estimate finds the nearest edge, and as in NumPy the edge
+// itself settles which side a value is on.
 plan::Value BinOf(plan::Value x, const v1::Histogram& histogram) {
   using plan::Op;
   plan::Graph& graph = x.graph();
@@ -80,16 +80,18 @@ plan::Value BinOf(plan::Value x, const v1::Histogram& histogram) {
   const double span = histogram.high() - histogram.low();
   const plan::Value low = graph.Parameter(histogram.low());
   const plan::Value high = graph.Parameter(histogram.high());
-  const plan::Value width = graph.Parameter(span / bins);
-  const auto is_below = [&](plan::Value edge) {
-    return plan::Apply(Op::kLess, {x, edge * width + low});
-  };
-  const plan::Value guess = plan::Apply(Op::kFloor, {(x - low) * graph.Parameter(bins / span)});
-  const plan::Value bin = plan::Select(is_below(guess), guess - 1.0,
-                                       plan::Select(is_below(guess + 1.0), guess, guess + 1.0));
-  const plan::Value last = graph.Constant(bins - 1, plan::DType::kFloat64);
-  const plan::Value kept = plan::Cast(plan::Apply(Op::kMinimum, {bin, last}), plan::DType::kInt64);
-  return plan::Select(IsBetween(x, low, high), kept, graph.Integer(-1));
+  const auto constant = [&](double c) { return graph.Constant(c, plan::DType::kFloat64); };
+  const plan::Value estimate = plan::Apply(Op::kRint, {(x - low) * graph.Parameter(bins / span)});
+  const plan::Value nearest = plan::Apply(
+      Op::kMinimum, {plan::Apply(Op::kMaximum, {estimate, constant(0)}), constant(bins - 1)});
+  // NumPy rounds the product before it adds `low`, and a fused multiply-add would not. Adding a
+  // zero first rounds it, fused or not. No compiler may drop this one, since `low` might be NaN.
+  const plan::Value zero = low - low;  // NOLINT(misc-redundant-expression)
+  const plan::Value edge = (nearest * graph.Parameter(span / bins) + zero) + low;
+  const plan::Value is_below = plan::Apply(Op::kLess, {x, edge});
+  const plan::Value bin =
+      plan::Cast(nearest, plan::DType::kInt64) - plan::Cast(is_below, plan::DType::kInt64);
+  return plan::Select(plan::Apply(Op::kLessEqual, {x, high}), bin, graph.Integer(-1));
 }
 
 }  // namespace

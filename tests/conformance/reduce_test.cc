@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <numeric>
+#include <tuple>
 
 #include "conformance/call_text.h"
 #include "conformance/harness.h"
@@ -134,6 +137,32 @@ TEST(HistogramTest, TheLastBinHoldsTheUpperEdgeAndOthersAreIgnored) {
       Vector(DType::kFloat64, {-1.5, -1, 0, 0.99, 1, 2, 2.01, kWideNan, kWideInfinity});
   EXPECT_TRUE(IsExactly(ComputeStep("histogram { bins: 3 low: -1 high: 2 }", x),
                         {DType::kInt64, {3}}, {1, 2, 2}));
+}
+
+// Counts each of numpy.linspace's edges, and the values of type T on either side of it.
+template <typename T>
+void ExpectEdgesToOpenTheirBins(DType dtype) {
+  constexpr T kFar = std::numeric_limits<T>::infinity();
+  for (const auto& [bins, low, high] : std::vector<std::tuple<int, double, double>>{
+           {10, -1, 1}, {10, 0, 1}, {1, 0.1, 0.7}, {10, -0.3, 0.9}, {1000, 1000.1, 1000.7}}) {
+    WideVector values;
+    for (int i = 0; i <= bins; ++i) {
+      const volatile double offset = i * ((high - low) / bins);  // Never fused with the sum.
+      const auto edge = static_cast<T>(i == bins ? high : offset + low);
+      values.insert(values.end(), {std::nextafter(edge, -kFar), edge, std::nextafter(edge, kFar)});
+    }
+    WideVector expected(bins, 3);
+    expected.back() = 4;
+    const std::string step =
+        absl::StrCat("histogram { bins: ", bins, " low: ", low, " high: ", high, " }");
+    EXPECT_TRUE(
+        IsExactly(ComputeStep(step, Vector(dtype, values)), {DType::kInt64, {bins}}, expected))
+        << step;
+  }
+}
+
+TEST(HistogramTest, AValueOnAnEdgeBelongsToTheBinAbove) {
+  ExpectEdgesToOpenTheirBins<double>(DType::kFloat64);
 }
 
 TEST(HistogramTest, ManyBinsEachGetTheirOwnValues) {

@@ -160,6 +160,27 @@ TEST(LowerTest, ProgramsThatDifferOnlyInNumbersAndNamesShareAKey) {
   EXPECT_EQ(key("a", 0.5), key("b", 7));
 }
 
+// A GPU's compiler may fuse a product into a sum, which changes nothing only if it adds zero.
+TEST(LowerTest, AHistogramAddsNothingButZeroToAProduct) {
+  ASSERT_OK_AND_ASSIGN(
+      const plan::Graph graph,
+      LowerWith(ParseCall(OneStep("histogram { bins: 10 low: -1 high: 1 }")), {Reals({4}, "x")}));
+  const auto applies = [&](int id, plan::Op op) {
+    const auto* apply = graph.nodes()[id].As<plan::node::Apply>();
+    return apply != nullptr && apply->op == op;
+  };
+  const auto is_product = [&](int id) { return applies(id, plan::Op::kMultiply); };
+  const auto is_zero = [&](int id) {
+    const auto& terms = graph.nodes()[id].operands;
+    return applies(id, plan::Op::kSubtract) && terms[0] == terms[1];
+  };
+  for (int id = 0; id < std::ssize(graph.nodes()); ++id) {
+    if (!applies(id, plan::Op::kAdd) && !applies(id, plan::Op::kSubtract)) continue;
+    const auto& terms = graph.nodes()[id].operands;
+    EXPECT_TRUE(std::ranges::none_of(terms, is_product) || std::ranges::any_of(terms, is_zero));
+  }
+}
+
 TEST(LowerTest, TheLastStepsOutputsAreNamedAfterIt) {
   ASSERT_OK_AND_ASSIGN(const plan::Graph one,
                        LowerWith(ParseCall(OneStep("fft {}")), {Reals({4}, "x")}));

@@ -63,6 +63,12 @@ TEST(FuseTest, FormulasJoinTheReductionAfterThem) {
   EXPECT_EQ(plan.workspace_bytes, 0);
 }
 
+TEST(FuseTest, AHistogramTakesOnePassAndNoTable) {
+  const Plan plan = PlanFor("program { steps { inputs: 'x' histogram { bins: 100 high: 2 } } }",
+                            {{DType::kFloat32, {1 << 27}, "x"}});
+  EXPECT_EQ(Outline(plan), "R");
+}
+
 TEST(FuseTest, SquaringAPermutationAgainAndAgainKeepsEachFormulaShort) {
   std::string steps;
   for (int i = 0; i < 14; ++i) {
