@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "ops/arrays.h"
@@ -71,15 +72,21 @@ plan::Value TakeAlong(plan::Value input, int axis, plan::Value places) {
   return plan::Gather(input, indices);
 }
 
-// The bin of each float64, or -1. An estimate finds the nearest edge, and as in NumPy the edge
-// itself settles which side a value is on.
-plan::Value BinOf(plan::Value x, const v1::Histogram& histogram) {
+// The bin of each value, or -1. An estimate finds the nearest edge, and as in NumPy the edge itself
+// settles which side a value is on, once it is rounded to the precision of the data.
+plan::Value BinOf(plan::Value input, const v1::Histogram& histogram) {
   using plan::Op;
-  plan::Graph& graph = x.graph();
+  plan::Graph& graph = input.graph();
+  // A bound that rounded to infinity would let infinities in.
+  const bool single =
+      plan::IsSingle(input.dtype()) &&
+      std::max(-histogram.low(), histogram.high()) <= std::numeric_limits<float>::max();
+  const plan::Value x = plan::Cast(input, plan::DType::kFloat64);
   const auto bins = static_cast<double>(histogram.bins());
   const double span = histogram.high() - histogram.low();
+  const plan::Value high =
+      graph.Parameter(single ? static_cast<float>(histogram.high()) : histogram.high());
   const plan::Value low = graph.Parameter(histogram.low());
-  const plan::Value high = graph.Parameter(histogram.high());
   const auto constant = [&](double c) { return graph.Constant(c, plan::DType::kFloat64); };
   const plan::Value estimate = plan::Apply(Op::kRint, {(x - low) * graph.Parameter(bins / span)});
   const plan::Value nearest = plan::Apply(
@@ -88,7 +95,9 @@ plan::Value BinOf(plan::Value x, const v1::Histogram& histogram) {
   // zero first rounds it, fused or not. No compiler may drop this one, since `low` might be NaN.
   const plan::Value zero = low - low;  // NOLINT(misc-redundant-expression)
   const plan::Value edge = (nearest * graph.Parameter(span / bins) + zero) + low;
-  const plan::Value is_below = plan::Apply(Op::kLess, {x, edge});
+  const plan::Value is_below =
+      single ? plan::Apply(Op::kLess, {input, plan::Cast(edge, input.dtype())})
+             : plan::Apply(Op::kLess, {x, edge});
   const plan::Value bin =
       plan::Cast(nearest, plan::DType::kInt64) - plan::Cast(is_below, plan::DType::kInt64);
   return plan::Select(plan::Apply(Op::kLessEqual, {x, high}), bin, graph.Integer(-1));
@@ -136,8 +145,7 @@ absl::StatusOr<Outputs> LowerHistogram(const v1::Histogram& histogram, const Con
         "histogram.low is %g and histogram.high is %g; use finite numbers, low below high",
         histogram.low(), histogram.high());
   }
-  const plan::Value bin = BinOf(plan::Cast(input, plan::DType::kFloat64), histogram);
-  return SingleOutput(plan::Histogram(bin, axes, bins));
+  return SingleOutput(plan::Histogram(BinOf(input, histogram), axes, bins));
 }
 
 }  // namespace phasor::ops

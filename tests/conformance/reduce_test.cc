@@ -165,6 +165,23 @@ TEST(HistogramTest, AValueOnAnEdgeBelongsToTheBinAbove) {
   ExpectEdgesToOpenTheirBins<double>(DType::kFloat64);
 }
 
+TEST(HistogramTest, Float32DataMeetsEdgesRoundedToFloat32) {
+  ExpectEdgesToOpenTheirBins<float>(DType::kFloat32);
+}
+
+TEST(HistogramTest, ARangeBeyondFloat32CountsNoInfinity) {
+  const HostArray x = Vector(DType::kFloat32, {-kWideInfinity, -3e38, 0, 3e38, kWideInfinity});
+  EXPECT_TRUE(IsExactly(ComputeStep("histogram { bins: 2 low: -1e300 high: 1e300 }", x),
+                        {DType::kInt64, {2}}, {1, 2}));
+}
+
+TEST(HistogramTest, BinsFinerThanFloat32LoseNoValue) {
+  // The bounds round outwards, to these two values.
+  const HostArray x = Vector(DType::kFloat32, {1e8, 1e8 + 8});
+  EXPECT_TRUE(IsExactly(ComputeStep("histogram { bins: 2 low: 100000003 high: 100000005 }", x),
+                        {DType::kInt64, {2}}, {1, 1}));
+}
+
 TEST(HistogramTest, ManyBinsEachGetTheirOwnValues) {
   EXPECT_TRUE(IsExactly(
       ComputeStep("histogram { bins: 70000 high: 210000 }", Counting(DType::kInt32, {210000})),
