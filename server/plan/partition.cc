@@ -142,6 +142,9 @@ class Partitioner {
                temporaries > kMostTemporaries || (weight > kCheapWeight && IsRepeated(id));
     }
     if (stored || regions_[id].empty()) regions_[id] = {id};
+    for (const int operand : nodes_[id].operands) {
+      if (users_[operand].back() == id) regions_[operand] = std::vector<int>();
+    }
   }
 
   void GroupSiblings(const std::vector<int>& outputs) {
@@ -266,6 +269,7 @@ class Partitioner {
   std::vector<std::vector<int>> users_;
   std::vector<Load> loads_;
   // The nodes that are computed at the same index as each node, sorted, down to loads and views.
+  // One may hold kMostStepWeight ids, so each is freed once its last user has been weighed.
   std::vector<std::vector<int>> regions_;
   std::vector<bool> claimed_;
   absl::flat_hash_map<int, int> end_of_chain_;
