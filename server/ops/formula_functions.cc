@@ -9,6 +9,7 @@
 #include "base/status_macros.h"
 #include "ops/arrays.h"
 #include "ops/validate.h"
+#include "phasor/elementwise.h"
 #include "plan/elementwise.h"
 
 namespace phasor::ops {
@@ -252,8 +253,31 @@ absl::Status CheckArgument(std::string_view name, DType widest, DType dtype) {
                  name == "^" ? "write ** for a power" : "put any comparison in brackets");
 }
 
-// What Python's unbounded integers give, if the arguments are known and the operator can outgrow
-// them. A long double holds every int64.
+// What the plan will compute from known integers, where that cannot outgrow int64.
+std::optional<int64_t> BoundedResult(std::string_view name, Arguments x) {
+  const int64_t a = *x.front().integer;
+  const int64_t b = *x.back().integer;
+  if (name == "//") return op::FloorDivide(a, b);
+  if (name == "%") return op::Modulo(a, b);
+  if (name == "&") return op::And(a, b);
+  if (name == "|") return op::Or(a, b);
+  if (name == "^") return op::Xor(a, b);
+  if (name == "~") return op::Not(a);
+  if (name == "<<") return op::ShiftLeft(a, b);
+  if (name == ">>") return op::ShiftRight(a, b);
+  if (name == "bitwise_count") return op::BitCount(a);
+  if (name == "minimum") return op::Minimum(a, b);
+  if (name == "maximum") return op::Maximum(a, b);
+  if (name == "clip") return op::Minimum(op::Maximum(a, *x[1].integer), b);
+  if (name == "sign") return std::clamp<int64_t>(a, -1, 1);
+  if (name == "where") return op::Select(a != 0, *x[1].integer, b);
+  if (name == "real" || name == "conj") return a;
+  if (name == "imag") return 0;
+  return std::nullopt;
+}
+
+// What Python's unbounded integers give, if the arguments are known. A long double holds every
+// int64.
 std::optional<long double> UnboundedResult(std::string_view name, Arguments x) {
   if (!std::ranges::all_of(x, [](const Subformula& a) { return a.integer.has_value(); })) {
     return std::nullopt;
@@ -265,7 +289,10 @@ std::optional<long double> UnboundedResult(std::string_view name, Arguments x) {
   if (name == "*") return a * b;
   if (name == "**") return std::round(std::pow(a, b));
   if (name == "<<" && b >= 0) return std::ldexp(a, static_cast<int>(std::min(b, 64.0L)));
-  return std::nullopt;
+  if (name == "//" && b == -1) return -a;
+  if (name == "abs") return std::abs(b);
+  if (name == "square" || name == "abs2") return b * b;
+  return BoundedResult(name, x);
 }
 
 // Arrays wrap round as NumPy's do, but nobody who writes 6.02 * 10**23 means that.

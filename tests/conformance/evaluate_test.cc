@@ -106,6 +106,7 @@ INSTANTIATE_TEST_SUITE_P(
         {"sign(s)", DType::kFloat64, {kWideNan, -1, 0}},
         {"complex(s, 1) * 2", DType::kComplex128, {kWideNan, {-kWideInfinity, 2}, {0, 2}}},
         {"-2**2 + 2**3**2 - 10 - 2 * 3 % 4", DType::kInt64, {496}},
+        {"x * 2**(-4 // 2) * 2**-abs(-1)", DType::kFloat32, {-0.1875, 0.0625, 0.5}},
         {"0j ** 0", DType::kComplex128, {1}},
         {"x", DType::kFloat32, {-1.5, 0.5, 4}},
     }));

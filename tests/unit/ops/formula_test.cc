@@ -83,7 +83,8 @@ TEST(FormulaTest, AMistakeIsReportedAtItsColumn) {
 TEST(FormulaTest, PlainIntegersNeverWrapRound) {
   for (const char* formula :
        {"6.02 * 10**23", "pow(2, 63)", "k**64", "x / (1 << 64)", "2**62 + 2**62", "-(k**63)",
-        "-2**62 - 2**62 - 1", "10**10 * 10**10", "3**(2**62)"}) {
+        "-2**62 - 2**62 - 1", "10**10 * 10**10", "3**(2**62)", "10**(46 // 2)",
+        "6.02 * 10**abs(23)", "square(10**10)", "abs2(10**10)", "abs(k**63)", "k**63 // -1"}) {
     EXPECT_THAT(LowerFormula(formula), FailsWith(kBadFormula, "overflows int64")) << formula;
   }
   for (const char* formula : {"6.02 * 10.0**23", "k**63", "-1 << 63", "2**62 - 1 + 2**62", "3**39",
@@ -97,6 +98,26 @@ TEST(FormulaTest, APowerThatIsKnownToBeNegativeIsAFloat) {
     EXPECT_EQ(LowerFormula(formula).value().OutputSpec(0).dtype, plan::DType::kFloat64) << formula;
   }
   EXPECT_EQ(LowerFormula("2**-k").value().OutputSpec(0).dtype, plan::DType::kInt64);
+}
+
+TEST(FormulaTest, AnIntegerStaysKnownThroughEveryFunction) {
+  const std::vector<std::pair<std::string, int>> cases = {
+      {"7 // k", -4},        {"7 // -1", -7},       {"7 // 0", 0},
+      {"7 % k", -1},         {"7 % 0", 0},          {"k & 7", 6},
+      {"k | 3", -1},         {"k ^ 3", -3},         {"~k", 1},
+      {"1 << k", 0},         {"-9 >> 1", -5},       {"abs(k)", 2},
+      {"square(k)", 4},      {"abs2(k)", 4},        {"bitwise_count(7)", 3},
+      {"minimum(k, 1)", -2}, {"maximum(k, 1)", 1},  {"clip(k, 3, 5)", 3},
+      {"sign(k)", -1},       {"where(k, 3, 5)", 3}, {"real(k)", -2},
+      {"conj(k)", -2},       {"imag(k)", 0}};
+  for (const auto& [formula, value] : cases) {
+    // The power is a float only if its exponent is known to be negative.
+    const auto dtype_less = [&, &formula = formula](int n) {
+      return LowerFormula(absl::StrCat("2**((", formula, ") - ", n, ")"))->OutputSpec(0).dtype;
+    };
+    EXPECT_EQ(dtype_less(value), plan::DType::kInt64) << formula;
+    EXPECT_EQ(dtype_less(value + 1), plan::DType::kFloat64) << formula;
+  }
 }
 
 TEST(FormulaTest, LengthAndDepthAreLimited) {
