@@ -79,8 +79,11 @@ plan::Value CarryFields(plan::Value fields, const waves::Optics& optics,
 
 absl::StatusOr<Outputs> LowerPropagate(const v1::Propagate& propagate, const Context& context) {
   PHASOR_ASSIGN_OR_RETURN(const plan::Value input, context.OnlyInput("propagate"));
-  PHASOR_RETURN_IF_ERROR(
-      waves::CheckLayout("propagate: input", input, 2, kMaxRank, "[..., rows, columns]"));
+  if (input.rank() < 2 || input.extent(-2) == 0 || input.extent(-1) == 0) {
+    return Invalid(
+        "propagate: input has shape %s; give [..., rows, columns], with at least one of each",
+        plan::ToString(input.shape()));
+  }
   PHASOR_ASSIGN_OR_RETURN(const waves::Optics optics,
                           waves::ParseOptics("propagate.optics", propagate.optics()));
   PHASOR_ASSIGN_OR_RETURN(const plan::DType dtype,

@@ -85,6 +85,17 @@ TEST_P(PropagateTest, PeriodicAndPaddedGridsUseThePlainTransferFunction) {
   EXPECT_TRUE(check({-3, 9}, "pad: [32, 37]", {32, 37}, {2, 2, 1, 21, 30}));
 }
 
+TEST_P(PropagateTest, AnEmptyBatchGivesAnEmptyResult) {
+  const Space space = LaserBench(4, 4, GetParam());
+  const HostArray fields = MakeArray(DType::kFloat32, {0, 4, 4}, {});
+  for (const char* boundary : {"", "periodic: true", "pad: [6, 7]"}) {
+    EXPECT_TRUE(IsExactly(Compute(PropagateCall(space, {1}, boundary), {fields}),
+                          {DType::kComplex64, {0, 4, 4}}, {}));
+    EXPECT_TRUE(IsExactly(Compute(PropagateCall(space, {1e-4, 1}, boundary), {fields}),
+                          {DType::kComplex64, {2, 0, 4, 4}}, {}));
+  }
+}
+
 TEST(PropagateOpenTest, ANarrowBeamThatSpreadsSteeplyDoesNotWrap) {
   const Space space = {40, 48, {0.45, 0.4}, 1, {0, 0}, /*angular_spectrum=*/true};
   const WideVector field = GaussianBeam(space, 1.3, 0);

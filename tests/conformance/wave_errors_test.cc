@@ -63,7 +63,7 @@ TEST(WaveErrorTest, PropagateNeedsFieldsAndOneBoundary) {
     return Request{PropagateCall({}, {1}, more), {Described(shape)}};
   };
   ExpectWaveError(request("", {4}), "input has shape (4,)");
-  ExpectWaveError(request("", {4, 0}), "no empty axis");
+  ExpectWaveError(request("", {4, 0}), "at least one of each");
   ExpectWaveError(request("pad: [8, 5]"), "pad is (8, 5)");
   ExpectWaveError(request("pad: [8, 8] periodic: true"), "both periodic and pad");
   ExpectWaveError(request("pad: [4194304, 4194304]", {2, 4, 6}), "too large",
