@@ -10,9 +10,6 @@
 namespace phasor::ops::waves {
 namespace {
 
-// Bounds a program of many deep steps.
-constexpr size_t kMaxNodesBeforeMultislice = size_t{1} << 18;
-
 bool HasInput(const Context& context, std::string_view name) {
   return std::ranges::count(context.inputs, name, &NamedValue::name) > 0;
 }
@@ -207,9 +204,6 @@ plan::DType NaturalPrecision(const Experiment& experiment) {
 
 absl::StatusOr<Experiment> ParseExperiment(const v1::Multislice& multislice,
                                            const Context& context) {
-  if (context.graph.nodes().size() > kMaxNodesBeforeMultislice) {
-    return Invalid("multislice: the steps before this one are too many; split the program");
-  }
   PHASOR_ASSIGN_OR_RETURN(Experiment experiment, BindArrays(multislice, context));
   PHASOR_RETURN_IF_ERROR(CheckPlanes(experiment));
   PHASOR_RETURN_IF_ERROR(ParsePositions(experiment));
