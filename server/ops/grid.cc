@@ -1,5 +1,6 @@
 #include <cstdint>
 
+#include "ops/spectrum.h"
 #include "ops/steps.h"
 #include "ops/validate.h"
 #include "plan/elementwise.h"
@@ -21,13 +22,10 @@ absl::StatusOr<Outputs> LowerGrid(const v1::Grid& grid, const Context& context) 
 
   plan::Graph& graph = context.graph;
   const int64_t n = grid.shape(axis);
-  plan::Value index = graph.Iota(n);
+  const bool frequencies = grid.kind() == v1::Grid::FREQUENCIES;
+  if (frequencies) spacing = 1 / (static_cast<double>(n) * spacing);
+  plan::Value index = frequencies ? FftIndices(graph, n) : graph.Iota(n);
   if (grid.kind() == v1::Grid::CENTERED_COORDINATES) index = index - graph.Integer(n / 2);
-  if (grid.kind() == v1::Grid::FREQUENCIES) {
-    const plan::Value rising = plan::Apply(plan::Op::kLess, {index, graph.Integer(n - n / 2)});
-    index = plan::Select(rising, index, index - graph.Integer(n));
-    spacing = 1 / (static_cast<double>(n) * spacing);
-  }
   plan::Shape shape(grid.shape_size(), 1);
   shape[axis] = n;
   const plan::Value line = plan::Cast(index, plan::DType::kFloat64) * graph.Parameter(spacing);

@@ -36,6 +36,12 @@ plan::Value FftShift(plan::Value value, absl::Span<const int> axes, bool inverse
   return value;
 }
 
+plan::Value FftIndices(plan::Graph& graph, int64_t length) {
+  const plan::Value index = graph.Iota(length);
+  const plan::Value rising = plan::Apply(plan::Op::kLess, {index, graph.Integer((length + 1) / 2)});
+  return plan::Select(rising, index, index - graph.Integer(length));
+}
+
 int64_t PointsAlong(const plan::Shape& shape, const plan::Axes& axes) {
   int64_t points = 1;
   for (const int axis : axes) points *= shape[axis];

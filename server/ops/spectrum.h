@@ -26,6 +26,9 @@ plan::Value Rescale(plan::Value value, double factor);
 // NumPy's fftshift, or ifftshift if `inverse`.
 plan::Value FftShift(plan::Value value, absl::Span<const int> axes, bool inverse = false);
 
+// NumPy's fftfreq(length) times `length`, as int64: 0, 1, ... -2, -1.
+plan::Value FftIndices(plan::Graph& graph, int64_t length);
+
 // The product of the extents of `axes`.
 int64_t PointsAlong(const plan::Shape& shape, const plan::Axes& axes);
 

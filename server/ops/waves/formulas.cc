@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "ops/spectrum.h"
 #include "plan/elementwise.h"
 #include "plan/views.h"
 
@@ -29,10 +30,8 @@ Value Magnitude(Value x) { return Apply(Op::kAbs, {x}); }
 
 // 0, 1, ... -2, -1 times `step`.
 Value WrappedRamp(plan::Graph& graph, int axis, int64_t length, double step) {
-  const Value index = graph.Iota(length);
-  const Value is_low = Apply(Op::kLess, {index, graph.Integer((length + 1) / 2)});
-  const Value wrapped = Select(is_low, index, index - graph.Integer(length));
-  return AlongGridAxis(Cast(wrapped, plan::DType::kFloat64) * graph.Parameter(step), axis);
+  const Value index = Cast(FftIndices(graph, length), plan::DType::kFloat64);
+  return AlongGridAxis(index * graph.Parameter(step), axis);
 }
 
 }  // namespace
