@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cstdint>
 
 #include "absl/strings/str_format.h"
@@ -95,17 +94,6 @@ plan::Value CheckedTruthValues(plan::Value input, int modulus) {
       input, 0, modulus - 1,
       absl::StrFormat("chrestenson: the truth vector holds $0; use whole numbers from 0 to %d",
                       modulus - 1));
-}
-
-// exp(2 pi i truth / modulus), from a table unless that would be the larger job.
-plan::Value RootsOfUnity(plan::Value truth, int modulus, plan::DType dtype) {
-  constexpr int64_t kLargestTable = 1 << 16;
-  const auto root = [&](plan::Value power) {
-    const plan::Value turns = plan::Cast(power, plan::DType::kFloat64) / modulus;
-    return plan::Cast(plan::UnitPhasor(turns, plan::DType::kComplex128), dtype);
-  };
-  if (modulus > std::min(kLargestTable, truth.size())) return root(truth);
-  return plan::Gather(plan::Materialize(root(truth.graph().Iota(modulus))), {truth});
 }
 
 // Gives each large radix, and each run of small ones, an axis of its own.

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_format.h"
 #include "ops/arrays.h"
+#include "ops/spectrum.h"
 #include "plan/elementwise.h"
 #include "plan/reductions.h"
 #include "plan/transforms.h"
@@ -89,12 +90,11 @@ bool RoundsSafely(const ExactTransform& transform, int64_t magnitude, int64_t le
 // digits in each pass over memory. Without a `total`, it is W(0).
 plan::Value TernaryCounts(plan::Value z, std::optional<int64_t> total, plan::DType dtype,
                           const ExactTransform& transform) {
-  plan::Graph& graph = z.graph();
   const plan::Value w =
       WithLastAxis(plan::Kronecker(z, plan::Radices(transform.digits, 3), transform.direction));
-  const plan::Value j = plan::Cast(graph.Iota(3), plan::DType::kFloat64);
+  const plan::Value roots = RootsOfUnity(z.graph().Iota(3), 3, z.dtype());
   const auto real = [](plan::Value value) { return plan::Apply(plan::Op::kReal, {value}); };
-  const plan::Value excess = real(w * plan::Materialize(plan::UnitPhasor(j / -3, z.dtype()))) * 2;
+  const plan::Value excess = real(w * plan::conj(roots)) * 2;
   const plan::Value triple = total ? excess + static_cast<double>(*total)
                                    : excess + real(plan::Slice(w, z.rank() - 1, 0, 1));
   return plan::Cast(plan::Apply(plan::Op::kRint, {triple * (1.0 / 3)}), dtype);
@@ -105,12 +105,11 @@ plan::Value TernaryCounts(plan::Value z, std::optional<int64_t> total, plan::DTy
 plan::Value ExactSpectrumOfPhases(plan::Value truth, const ExactTransform& transform) {
   const plan::DType dtype = SumType(1, truth.extent(-1), transform.wide);
   if (transform.radix == 2) return WalshSpectrum(truth * -2 + 1, dtype, transform.digits);
-  const plan::Value j = truth.graph().Iota(transform.radix);
   if (RoundsSafely(transform, 1, truth.extent(-1))) {
-    const plan::Value turns = plan::Cast(j, plan::DType::kFloat64) / 3;
-    const plan::Value roots = plan::Materialize(plan::UnitPhasor(turns, plan::DType::kComplex128));
-    return TernaryCounts(plan::Take(roots, 0, truth), truth.extent(-1), dtype, transform);
+    return TernaryCounts(RootsOfUnity(truth, 3, plan::DType::kComplex128), truth.extent(-1), dtype,
+                         transform);
   }
+  const plan::Value j = truth.graph().Iota(transform.radix);
   return TransformCounts(plan::Apply(plan::Op::kEqual, {WithLastAxis(truth), j}), dtype, transform);
 }
 

@@ -1,5 +1,6 @@
 #include "ops/spectrum.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "ops/validate.h"
@@ -40,6 +41,16 @@ plan::Value FftIndices(plan::Graph& graph, int64_t length) {
   const plan::Value index = graph.Iota(length);
   const plan::Value rising = plan::Apply(plan::Op::kLess, {index, graph.Integer((length + 1) / 2)});
   return plan::Select(rising, index, index - graph.Integer(length));
+}
+
+plan::Value RootsOfUnity(plan::Value powers, int modulus, plan::DType dtype) {
+  constexpr int64_t kLargestTable = 1 << 16;
+  const auto root = [&](plan::Value power) {
+    const plan::Value turns = plan::Cast(power, plan::DType::kFloat64) / modulus;
+    return plan::Cast(plan::UnitPhasor(turns, plan::DType::kComplex128), dtype);
+  };
+  if (modulus > std::min(kLargestTable, powers.size())) return root(powers);
+  return plan::Gather(plan::Materialize(root(powers.graph().Iota(modulus))), {powers});
 }
 
 int64_t PointsAlong(const plan::Shape& shape, const plan::Axes& axes) {

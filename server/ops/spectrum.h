@@ -29,6 +29,10 @@ plan::Value FftShift(plan::Value value, absl::Span<const int> axes, bool inverse
 // NumPy's fftfreq(length) times `length`, as int64: 0, 1, ... -2, -1.
 plan::Value FftIndices(plan::Graph& graph, int64_t length);
 
+// exp(2 pi i powers / modulus) as the complex `dtype`, from a table unless that would be the larger
+// job. Requires int64 values from 0 to modulus - 1.
+plan::Value RootsOfUnity(plan::Value powers, int modulus, plan::DType dtype);
+
 // The product of the extents of `axes`.
 int64_t PointsAlong(const plan::Shape& shape, const plan::Axes& axes);
 
