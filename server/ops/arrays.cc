@@ -2,23 +2,13 @@
 
 #include <utility>
 
-#include "ops/validate.h"
 #include "plan/elementwise.h"
-#include "plan/views.h"
 
 namespace phasor::ops {
 
 plan::Value InPrecision(plan::Value value, plan::DType dtype) {
   return plan::Cast(value,
                     plan::IsComplex(value.dtype()) ? plan::ComplexOf(dtype) : plan::RealOf(dtype));
-}
-
-plan::Value MoveAxis(plan::Value value, int from, int to) {
-  if (from == to) return value;
-  plan::Axes order = LastAxes(value.rank(), value.rank());
-  order.erase(order.begin() + from);
-  order.insert(order.begin() + to, from);
-  return plan::Transpose(value, std::move(order));
 }
 
 plan::Value IsBetween(plan::Value value, plan::Value low, plan::Value high) {

@@ -12,9 +12,6 @@ namespace phasor::ops {
 // Converts to the precision of the inexact `dtype`; a real value stays real.
 plan::Value InPrecision(plan::Value value, plan::DType dtype);
 
-// NumPy's moveaxis, for axes that count from 0.
-plan::Value MoveAxis(plan::Value value, int from, int to);
-
 // Where low <= value <= high. Requires one dtype: int64 or a float.
 plan::Value IsBetween(plan::Value value, plan::Value low, plan::Value high);
 

@@ -122,7 +122,7 @@ plan::Value TransformDigits(plan::Value z, const plan::Radices& radices,
   if (!large_axes.empty()) z = plan::Dft(z, large_axes, direction);
   for (const auto& [axis, run] : runs) {
     const int last = z.rank() - 1;
-    z = MoveAxis(plan::Kronecker(MoveAxis(z, axis, last), run, direction), last, axis);
+    z = plan::MoveAxis(plan::Kronecker(plan::MoveAxis(z, axis, last), run, direction), last, axis);
   }
   return plan::Reshape(z, whole);
 }

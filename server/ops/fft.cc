@@ -12,7 +12,7 @@ namespace {
 absl::StatusOr<plan::Axes> FftAxes(const v1::Fft& fft, int rank) {
   if (fft.axes().empty()) {
     const int count = std::max(fft.lengths_size(), 1);
-    if (count <= rank) return LastAxes(count, rank);
+    if (count <= rank) return plan::LastAxes(count, rank);
     if (rank == 0) return Invalid("fft: the input is a scalar; give it at least one axis");
     return Invalid("fft.lengths has %d entries but the input has rank %d; give fewer", count, rank);
   }

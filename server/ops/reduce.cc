@@ -2,7 +2,6 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
-#include <vector>
 
 #include "ops/arrays.h"
 #include "ops/spectrum.h"
@@ -62,16 +61,6 @@ absl::StatusOr<plan::Value> ReduceAlong(plan::Value input, v1::Reduce::Kind kind
   }
 }
 
-// NumPy's take_along_axis.
-plan::Value TakeAlong(plan::Value input, int axis, plan::Value places) {
-  std::vector<plan::Value> indices(input.rank(), places);
-  for (int other = 0; other < input.rank(); ++other) {
-    if (other == axis) continue;
-    indices[other] = input.graph().Iota(input.extent(other), input.rank() - 1 - other);
-  }
-  return plan::Gather(input, indices);
-}
-
 // The bin of each value, or -1. An estimate finds the nearest edge, and as in NumPy the edge itself
 // settles which side a value is on, once it is rounded to the precision of the data.
 plan::Value BinOf(plan::Value input, const v1::Histogram& histogram) {
@@ -127,8 +116,8 @@ absl::StatusOr<Outputs> LowerTopK(const v1::TopK& top_k, const Context& context)
                    input.extent(axis));
   }
   const plan::Value places =
-      MoveAxis(plan::TopK(WidenIntegers(input), axis, top_k.k()), input.rank() - 1, axis);
-  return Outputs{{"values", TakeAlong(input, axis, places)}, {"indices", places}};
+      plan::MoveAxis(plan::TopK(WidenIntegers(input), axis, top_k.k()), input.rank() - 1, axis);
+  return Outputs{{"values", plan::TakeAlong(input, axis, places)}, {"indices", places}};
 }
 
 absl::StatusOr<Outputs> LowerHistogram(const v1::Histogram& histogram, const Context& context) {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <optional>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "ops/dtype.h"
+#include "plan/views.h"
 
 namespace phasor::ops {
 
@@ -64,14 +64,8 @@ absl::StatusOr<plan::Axes> ResolveAxes(std::string_view field, absl::Span<const 
 
 absl::StatusOr<plan::Axes> ResolveAxesOrAll(std::string_view field, absl::Span<const int32_t> axes,
                                             int rank) {
-  if (axes.empty()) return LastAxes(rank, rank);
+  if (axes.empty()) return plan::LastAxes(rank, rank);
   return ResolveAxes(field, axes, rank);
-}
-
-plan::Axes LastAxes(int count, int rank) {
-  plan::Axes axes(count);
-  std::iota(axes.begin(), axes.end(), rank - count);
-  return axes;
 }
 
 absl::Status CheckShape(std::string_view field, absl::Span<const int64_t> shape) {

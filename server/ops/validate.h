@@ -48,9 +48,6 @@ absl::StatusOr<plan::Axes> ResolveAxes(std::string_view field, absl::Span<const 
 absl::StatusOr<plan::Axes> ResolveAxesOrAll(std::string_view field, absl::Span<const int32_t> axes,
                                             int rank);
 
-// The last `count` of `rank` axes, in rising order.
-plan::Axes LastAxes(int count, int rank);
-
 // Accepts up to kMaxRank extents, none negative. RESOURCE_EXHAUSTED if the product of those that
 // are not zero is above plan::kMaxElements.
 absl::Status CheckShape(std::string_view field, absl::Span<const int64_t> shape);

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -45,9 +44,6 @@ Value SiftRows(Value keys, int64_t k) {
     return Select(Apply(Op::kLessEqual, {places, last}), found,
                   graph.Integer(std::numeric_limits<int64_t>::min()));
   };
-  const auto pick = [&](Value from, Value places) {
-    return Gather(from, {graph.Iota(rows, 1), places});
-  };
   const auto places_in = [&](Value chunks) {
     return chunks * graph.Integer(chunk) + graph.Iota(chunk);
   };
@@ -57,9 +53,9 @@ Value SiftRows(Value keys, int64_t k) {
                             : keys_at(places_in(graph.Iota(CeilDivide(length, chunk), 1)));
   const Value best = SortRows(Reduce(chunked, Reduction::kMax, {2}), k);
   // Back in their own order, so that ties still go to the earliest.
-  const Value places = places_in(Reshape(pick(best, SortRows(-best, k)), {rows, k, 1}));
+  const Value places = places_in(Reshape(TakeAlong(best, 1, SortRows(-best, k)), {rows, k, 1}));
   const Shape flat = {rows, k * chunk};
-  return pick(Reshape(places, flat), SortRows(Reshape(keys_at(places), flat), k));
+  return TakeAlong(Reshape(places, flat), 1, SortRows(Reshape(keys_at(places), flat), k));
 }
 
 }  // namespace
@@ -74,10 +70,7 @@ Value Histogram(Value bin, Axes axes, int64_t bins) {
 }
 
 Value TopK(Value value, int axis, int64_t k) {
-  Axes order(value.rank());
-  std::iota(order.begin(), order.end(), 0);
-  std::rotate(order.begin() + axis, order.begin() + axis + 1, order.end());
-  const Value keys = Transpose(Apply(Op::kSortKey, {value}), std::move(order));
+  const Value keys = MoveAxis(Apply(Op::kSortKey, {value}), axis, value.rank() - 1);
   constexpr int64_t kWorthSifting = 32;
   if (keys.size() == 0 || keys.extent(-1) / k < kWorthSifting) return SortRows(keys, k);
   Shape shape = keys.shape();

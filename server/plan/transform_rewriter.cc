@@ -73,10 +73,6 @@ std::optional<int> AxisOfLastPass(Value value) {
   return std::nullopt;
 }
 
-Value IotaAlong(Value like, int axis, int64_t length) {
-  return like.graph().Iota(length, like.rank() - 1 - axis);
-}
-
 Value IsEven(Value index) { return Apply(Op::kEqual, {index % 2, index.graph().Integer(0)}); }
 
 // x[2j] + i x[2j + 1] along an axis of even extent.

@@ -31,7 +31,7 @@ Value HalfToRealDft(Value value, Axes axes, int64_t length) {
   axes.pop_back();
   value = Dft(value, std::move(axes), Direction::kInverse);
 
-  const Value k = graph.Iota(value.extent(axis), value.rank() - 1 - axis);
+  const Value k = IotaAlong(value, axis, value.extent(axis));
   const Value own_mirror = Apply(Op::kEqual, {k * 2 % graph.Integer(length), graph.Integer(0)});
   value = Select(own_mirror, Cast(Apply(Op::kReal, {value}), value.dtype()), value);
 

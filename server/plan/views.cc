@@ -1,6 +1,7 @@
 #include "plan/views.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace phasor::plan {
@@ -23,7 +24,26 @@ Value GatherInto(Shape shape, Value value, absl::Span<const Value> indices) {
   return value.graph().Add(std::move(node));
 }
 
+// The index of each element along each axis.
+std::vector<Value> OwnIndices(Value value) {
+  std::vector<Value> indices(value.rank());
+  for (int axis = 0; axis < value.rank(); ++axis) {
+    indices[axis] = IotaAlong(value, axis, value.extent(axis));
+  }
+  return indices;
+}
+
 }  // namespace
+
+Axes LastAxes(int count, int rank) {
+  Axes axes(count);
+  std::iota(axes.begin(), axes.end(), rank - count);
+  return axes;
+}
+
+Value IotaAlong(Value like, int axis, int64_t length) {
+  return like.graph().Iota(length, like.rank() - 1 - axis);
+}
 
 Value Reshape(Value value, Shape shape) {
   if (shape == value.shape()) return value;
@@ -45,13 +65,16 @@ Value Transpose(Value value, Axes axes) {
   return AddView(node::Transpose{std::move(axes)}, value, std::move(shape));
 }
 
+Value MoveAxis(Value value, int from, int to) {
+  Axes order = LastAxes(value.rank(), value.rank());
+  order.erase(order.begin() + from);
+  order.insert(order.begin() + to, from);
+  return Transpose(value, std::move(order));
+}
+
 Value Broadcast(Value value, const Shape& shape) {
   if (ElementCount(shape) == value.size()) return Reshape(value, shape);
-  std::vector<Value> indices(value.rank());
-  for (int axis = 0; axis < value.rank(); ++axis) {
-    indices[axis] = value.graph().Iota(value.extent(axis), value.rank() - 1 - axis);
-  }
-  return GatherInto(shape, value, indices);
+  return GatherInto(shape, value, OwnIndices(value));
 }
 
 Value Slice(Value value, int axis, int64_t start, int64_t count, int64_t step) {
@@ -97,6 +120,12 @@ Value Take(Value value, int axis, Value indices) {
       all.push_back(value.graph().Iota(value.extent(other), trailing));
     }
   }
+  return Gather(value, all);
+}
+
+Value TakeAlong(Value value, int axis, Value indices) {
+  std::vector<Value> all = OwnIndices(value);
+  all[axis] = indices;
   return Gather(value, all);
 }
 

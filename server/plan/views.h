@@ -7,6 +7,12 @@
 // from 0 here, never from the end.
 namespace phasor::plan {
 
+// The last `count` of `rank` axes, in rising order.
+Axes LastAxes(int count, int rank);
+
+// The int64 values 0, 1, ... length - 1, laid to broadcast along an axis of `like`.
+Value IotaAlong(Value like, int axis, int64_t length);
+
 // Requires an equal element count.
 Value Reshape(Value value, Shape shape);
 
@@ -16,6 +22,9 @@ Value Bitcast(Value value);
 
 // Axis i of the result is axis axes[i] of `value`. Requires a permutation.
 Value Transpose(Value value, Axes axes);
+
+// NumPy's moveaxis.
+Value MoveAxis(Value value, int from, int to);
 
 // Requires that `value` broadcasts to `shape`.
 Value Broadcast(Value value, const Shape& shape);
@@ -40,6 +49,9 @@ Value Gather(Value value, absl::Span<const Value> indices);
 
 // NumPy's take along one axis, with the same requirement.
 Value Take(Value value, int axis, Value indices);
+
+// NumPy's take_along_axis, likewise. Requires `indices` of the same rank as `value`.
+Value TakeAlong(Value value, int axis, Value indices);
 
 // result[k] = value[-k mod n] along each of `axes`.
 Value Reflect(Value value, const Axes& axes);

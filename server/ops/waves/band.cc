@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "ops/validate.h"
 #include "plan/elementwise.h"
 #include "plan/transforms.h"
 #include "plan/views.h"
@@ -20,14 +19,14 @@ Band Band::WithinAperture(const GridShape& shape, const Pair& sampling) {
 
 plan::Value Band::Spectrum(plan::Value wave) const {
   constexpr plan::Direction kForward = plan::Direction::kForward;
-  const plan::Axes axes = LastAxes(2, wave.rank());
+  const plan::Axes axes = plan::LastAxes(2, wave.rank());
   if (whole()) return Dft(wave, axes, kForward);
   return Dft(Narrow(Dft(wave, {axes[1]}, kForward)), {axes[0]}, kForward);
 }
 
 plan::Value Band::Wave(plan::Value spectrum) const {
   constexpr plan::Direction kInverse = plan::Direction::kInverse;
-  const plan::Axes axes = LastAxes(2, spectrum.rank());
+  const plan::Axes axes = plan::LastAxes(2, spectrum.rank());
   if (whole()) return Dft(spectrum, axes, kInverse);
   return Dft(Widen(Dft(spectrum, {axes[0]}, kInverse)), {axes[1]}, kInverse);
 }
