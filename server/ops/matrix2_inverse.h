@@ -6,6 +6,12 @@
 
 // Determinants and inverses that overflow or underflow only if their results do. Both work in
 // double precision, and give the elements' dtype, which must be inexact.
+//
+// Inverse in <phasor/matrix2.h> cannot serve here: it branches and reads exponent bits, and a graph
+// does neither. It also differs. It stays in the elements' precision, so it calls a complex64
+// matrix singular once single-precision rounding hides the determinant, where SafeInverse goes on
+// to double-precision rounding. And it scales each row, where SafeInverse scales the whole matrix,
+// so they can disagree on doubles near the ends of the exponent range.
 namespace phasor::ops {
 
 using MatrixValue = Matrix2<plan::Value>;
