@@ -39,9 +39,9 @@ absl::StatusOr<Number> NumberOf(std::string_view name, const v1::Scalar& scalar)
 }
 
 // Turns one formula into nodes. Borrows the request and the context.
-class FormulaBuilder {
+class FormulaLowerer {
  public:
-  FormulaBuilder(const v1::Evaluate& request, const Context& context, bool widen)
+  FormulaLowerer(const v1::Evaluate& request, const Context& context, bool widen)
       : request_(request), context_(context), widen_(widen) {}
 
   absl::StatusOr<plan::Value> Build() {
@@ -127,7 +127,7 @@ absl::StatusOr<Outputs> LowerEvaluate(const v1::Evaluate& request, const Context
   // Single precision narrows only the result: narrowed early, a phase from a grid would be lost.
   const bool widen = precision == plan::DType::kComplex128;
   PHASOR_ASSIGN_OR_RETURN(const plan::Value result,
-                          FormulaBuilder(request, context, widen).Build());
+                          FormulaLowerer(request, context, widen).Build());
   const bool as_it_is =
       request.dtype() == v1::DTYPE_UNSPECIFIED || result.dtype() == plan::DType::kBool;
   return SingleOutput(as_it_is ? result : InPrecision(result, precision));

@@ -10,7 +10,7 @@ Value Combine(Op op, Value a, Value b) {
   return Apply(op, {Cast(a, dtype), Cast(b, dtype)});
 }
 
-Value ConstantLike(Value like, double value) {
+Value RealConstantLike(Value like, double value) {
   return like.graph().Constant(value, RealOf(like.dtype()));
 }
 
@@ -47,11 +47,11 @@ Value operator/(Value a, Value b) {
   return Combine(IsInexact(a.dtype()) ? Op::kDivide : Op::kFloorDivide, a, b);
 }
 
-Value operator+(Value a, double b) { return a + ConstantLike(a, b); }
-Value operator-(Value a, double b) { return a - ConstantLike(a, b); }
-Value operator*(Value a, double b) { return a * ConstantLike(a, b); }
-Value operator/(Value a, double b) { return a / ConstantLike(a, b); }
-Value operator%(Value a, double b) { return a % ConstantLike(a, b); }
+Value operator+(Value a, double b) { return a + RealConstantLike(a, b); }
+Value operator-(Value a, double b) { return a - RealConstantLike(a, b); }
+Value operator*(Value a, double b) { return a * RealConstantLike(a, b); }
+Value operator/(Value a, double b) { return a / RealConstantLike(a, b); }
+Value operator%(Value a, double b) { return a % RealConstantLike(a, b); }
 
 Value conj(Value value) { return IsComplex(value.dtype()) ? Apply(Op::kConj, {value}) : value; }
 
