@@ -19,9 +19,9 @@ struct Limits {
 
 // Validates a call and returns what it computes, or INVALID_ARGUMENT that names the field, or
 // RESOURCE_EXHAUSTED for a size that nothing could hold. `inputs` describes call.inputs(), of
-// which only the names are read, and becomes the graph's inputs in the same order. Only a
-// Multislice call may give a graph in rounds. Thread-safe, and takes about a microsecond for a
-// simple call.
+// which only the names are read, and becomes the graph's inputs in the same order. The graph may
+// be in rounds if the call is a Multislice, or a program that returns only outputs of a Multislice
+// that is its last step. Thread-safe, and takes about a microsecond for a simple call.
 absl::StatusOr<plan::Graph> Lower(const v1::Call& call, absl::Span<const plan::ArraySpec> inputs,
                                   const Limits& limits = {});
 
