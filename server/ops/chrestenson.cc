@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cstdint>
 
 #include "absl/strings/str_format.h"
@@ -97,17 +96,6 @@ plan::Value CheckedTruthValues(plan::Value input, int modulus) {
                       modulus - 1));
 }
 
-// exp(2 pi i truth / modulus), from a table unless that would be the larger job.
-plan::Value RootsOfUnity(plan::Value truth, int modulus, plan::DType dtype) {
-  constexpr int64_t kLargestTable = 1 << 16;
-  const auto root = [&](plan::Value power) {
-    const plan::Value turns = plan::Cast(power, plan::DType::kFloat64) / modulus;
-    return plan::Cast(plan::UnitPhasor(turns, plan::DType::kComplex128), dtype);
-  };
-  if (modulus > std::min(kLargestTable, truth.size())) return root(truth);
-  return plan::Gather(plan::Materialize(root(truth.graph().Iota(modulus))), {truth});
-}
-
 // Gives each large radix, and each run of small ones, an axis of its own.
 plan::Value TransformDigits(plan::Value z, const plan::Radices& radices,
                             plan::Direction direction) {
@@ -134,7 +122,7 @@ plan::Value TransformDigits(plan::Value z, const plan::Radices& radices,
   if (!large_axes.empty()) z = plan::Dft(z, large_axes, direction);
   for (const auto& [axis, run] : runs) {
     const int last = z.rank() - 1;
-    z = MoveAxis(plan::Kronecker(MoveAxis(z, axis, last), run, direction), last, axis);
+    z = plan::MoveAxis(plan::Kronecker(plan::MoveAxis(z, axis, last), run, direction), last, axis);
   }
   return plan::Reshape(z, whole);
 }

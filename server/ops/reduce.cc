@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <vector>
+#include <limits>
 
 #include "ops/arrays.h"
 #include "ops/spectrum.h"
@@ -61,35 +61,35 @@ absl::StatusOr<plan::Value> ReduceAlong(plan::Value input, v1::Reduce::Kind kind
   }
 }
 
-// NumPy's take_along_axis.
-plan::Value TakeAlong(plan::Value input, int axis, plan::Value places) {
-  std::vector<plan::Value> indices(input.rank(), places);
-  for (int other = 0; other < input.rank(); ++other) {
-    if (other == axis) continue;
-    indices[other] = input.graph().Iota(input.extent(other), input.rank() - 1 - other);
-  }
-  return plan::Gather(input, indices);
-}
-
-// The bin of each float64, or -1. As in NumPy, the edges themselves settle what rounding in the
-// first estimate leaves in doubt.
-plan::Value BinOf(plan::Value x, const v1::Histogram& histogram) {
+// The bin of each value, or -1. An estimate finds the nearest edge, and as in NumPy the edge itself
+// settles which side a value is on, once it is rounded to the precision of the data.
+plan::Value BinOf(plan::Value input, const v1::Histogram& histogram) {
   using plan::Op;
-  plan::Graph& graph = x.graph();
+  plan::Graph& graph = input.graph();
+  // A bound that rounded to infinity would let infinities in.
+  const bool single =
+      plan::IsSingle(input.dtype()) &&
+      std::max(-histogram.low(), histogram.high()) <= std::numeric_limits<float>::max();
+  const plan::Value x = plan::Cast(input, plan::DType::kFloat64);
   const auto bins = static_cast<double>(histogram.bins());
   const double span = histogram.high() - histogram.low();
+  const plan::Value high =
+      graph.Parameter(single ? static_cast<float>(histogram.high()) : histogram.high());
   const plan::Value low = graph.Parameter(histogram.low());
-  const plan::Value high = graph.Parameter(histogram.high());
-  const plan::Value width = graph.Parameter(span / bins);
-  const auto is_below = [&](plan::Value edge) {
-    return plan::Apply(Op::kLess, {x, edge * width + low});
-  };
-  const plan::Value guess = plan::Apply(Op::kFloor, {(x - low) * graph.Parameter(bins / span)});
-  const plan::Value bin = plan::Select(is_below(guess), guess - 1.0,
-                                       plan::Select(is_below(guess + 1.0), guess, guess + 1.0));
-  const plan::Value last = graph.Constant(bins - 1, plan::DType::kFloat64);
-  const plan::Value kept = plan::Cast(plan::Apply(Op::kMinimum, {bin, last}), plan::DType::kInt64);
-  return plan::Select(IsBetween(x, low, high), kept, graph.Integer(-1));
+  const auto constant = [&](double c) { return graph.Constant(c, plan::DType::kFloat64); };
+  const plan::Value estimate = plan::Apply(Op::kRint, {(x - low) * graph.Parameter(bins / span)});
+  const plan::Value nearest = plan::Apply(
+      Op::kMinimum, {plan::Apply(Op::kMaximum, {estimate, constant(0)}), constant(bins - 1)});
+  // NumPy rounds the product before it adds `low`, and a fused multiply-add would not. Adding a
+  // zero first rounds it, fused or not. No compiler may drop this one, since `low` might be NaN.
+  const plan::Value zero = low - low;  // NOLINT(misc-redundant-expression)
+  const plan::Value edge = (nearest * graph.Parameter(span / bins) + zero) + low;
+  const plan::Value is_below =
+      single ? plan::Apply(Op::kLess, {input, plan::Cast(edge, input.dtype())})
+             : plan::Apply(Op::kLess, {x, edge});
+  const plan::Value bin =
+      plan::Cast(nearest, plan::DType::kInt64) - plan::Cast(is_below, plan::DType::kInt64);
+  return plan::Select(plan::Apply(Op::kLessEqual, {x, high}), bin, graph.Integer(-1));
 }
 
 }  // namespace
@@ -116,8 +116,8 @@ absl::StatusOr<Outputs> LowerTopK(const v1::TopK& top_k, const Context& context)
                    input.extent(axis));
   }
   const plan::Value places =
-      MoveAxis(plan::TopK(WidenIntegers(input), axis, top_k.k()), input.rank() - 1, axis);
-  return Outputs{{"values", TakeAlong(input, axis, places)}, {"indices", places}};
+      plan::MoveAxis(plan::TopK(WidenIntegers(input), axis, top_k.k()), input.rank() - 1, axis);
+  return Outputs{{"values", plan::TakeAlong(input, axis, places)}, {"indices", places}};
 }
 
 absl::StatusOr<Outputs> LowerHistogram(const v1::Histogram& histogram, const Context& context) {
@@ -134,8 +134,7 @@ absl::StatusOr<Outputs> LowerHistogram(const v1::Histogram& histogram, const Con
         "histogram.low is %g and histogram.high is %g; use finite numbers, low below high",
         histogram.low(), histogram.high());
   }
-  const plan::Value bin = BinOf(plan::Cast(input, plan::DType::kFloat64), histogram);
-  return SingleOutput(plan::Histogram(bin, axes, bins));
+  return SingleOutput(plan::Histogram(BinOf(input, histogram), axes, bins));
 }
 
 }  // namespace phasor::ops
