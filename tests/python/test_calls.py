@@ -138,3 +138,32 @@ for target in lambda: client.fft([1]), lambda: phasor.connect({worker!r}):
     child.join()
 """
     assert run_python("-c", script).stderr.count("'spawn'") == 2
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "client.fft2(x)",
+        "client.start.fft2(x).result()",
+        "client.multislice(x[None], sampling=1, thickness=1, energy=1e5, progress=nap)",
+    ],
+)
+def test_python_exits_while_a_daemon_thread_is_in_a_call(run_python, call):
+    script = f"""
+import sys, threading, time, numpy as np, phasor
+client, x, called = phasor.connect(), np.ones((256, 256)), threading.Event()
+def nap(_):
+    called.set()
+    time.sleep(0.01)
+def work():
+    while True:
+        {call}
+        called.set()
+class SlowExit:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.2)
+sys.modules["slow"] = SlowExit()
+threading.Thread(target=work, daemon=True).start()
+called.wait()
+"""
+    assert run_python("-c", script).stderr == ""

@@ -1,3 +1,4 @@
+#include <cxxabi.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -17,9 +18,44 @@
 namespace phasor::python {
 namespace {
 
+// Lets other threads run Python while it lives.
+class ReleasedGil {
+ public:
+  ReleasedGil() = default;
+  ReleasedGil(const ReleasedGil&) = delete;
+  ReleasedGil& operator=(const ReleasedGil&) = delete;
+  ~ReleasedGil() {
+    ParkAtExit([this] { PyEval_RestoreThread(thread_); });
+  }
+
+  // Runs `body`, which must not throw, with the GIL. Only for the thread that released it.
+  template <typename Body>
+  void Borrow(const Body& body) const {
+    ParkAtExit([&] {
+      PyEval_RestoreThread(thread_);
+      body();
+      PyEval_SaveThread();
+    });
+  }
+
+ private:
+  // Once Python is exiting, it ends a daemon thread that asks for the GIL with pthread_exit, whose
+  // unwinding would abort the process at the first destructor. Such a thread stops here instead.
+  template <typename Body>
+  static void ParkAtExit(const Body& body) {
+    try {
+      body();
+    } catch (const abi::__forced_unwind&) {
+      while (true) pause();
+    }
+  }
+
+  PyThreadState* const thread_ = PyEval_SaveThread();
+};
+
 template <typename Body>
 auto WithoutGil(const Body& body) {
-  const nb::gil_scoped_release released;
+  const ReleasedGil gil;
   return body();
 }
 
@@ -28,13 +64,15 @@ auto WithoutGil(const Body& body) {
 template <typename Method>
 auto Interruptibly(CallOptions options, nb::handle progress, const Method& method) {
   std::exception_ptr raised;
-  const auto in_python = [&raised](const auto& body) {
-    const nb::gil_scoped_acquire acquired;
-    try {
-      if (!raised) body();
-    } catch (const nb::python_error&) {
-      raised = std::current_exception();
-    }
+  std::optional<ReleasedGil> gil;
+  const auto in_python = [&](const auto& body) {
+    gil->Borrow([&] {
+      try {
+        if (!raised) body();
+      } catch (const nb::python_error&) {
+        raised = std::current_exception();
+      }
+    });
   };
   options.should_cancel = [&] {
     in_python([] {
@@ -45,7 +83,9 @@ auto Interruptibly(CallOptions options, nb::handle progress, const Method& metho
   if (!progress.is_none()) {
     options.on_progress = [&](double fraction) { in_python([&] { progress(fraction); }); };
   }
-  auto result = WithoutGil([&] { return method(std::move(options)); });
+  gil.emplace();
+  auto result = method(std::move(options));
+  gil.reset();
   if (raised) std::rethrow_exception(raised);
   return ValueOrRaise(std::move(result));
 }
@@ -211,7 +251,7 @@ class Connection {
 
 void BindClient(nb::module_& module) {
   using nb::arg;
-  using ReleaseGil = nb::call_guard<nb::gil_scoped_release>;
+  using ReleaseGil = nb::call_guard<ReleasedGil>;
   nb::class_<ProgramRun>(module, "ProgramRun").def(nb::init<Program, std::vector<Value>>());
 
   nb::class_<StartedCall>(module, "Call")
