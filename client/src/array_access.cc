@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/status_macros.h"
+#include "client/src/process.h"
 #include "client/src/region.h"
 #include "client/src/route.h"
 #include "proto/sizes.h"
@@ -34,7 +35,7 @@ Array ArrayAccess::MakeResident(ArrayView layout, std::shared_ptr<Route> route,
   layout.data = nullptr;
   Array array(std::move(layout), nullptr);
   array.resident_ =
-      std::make_shared<Resident>(std::move(route), std::move(handle), array.size_bytes());
+      MakeProcessOwned<Resident>(std::move(route), std::move(handle), array.size_bytes());
   return array;
 }
 

@@ -69,6 +69,7 @@ absl::StatusOr<Array> BufferCache::CopyOf(const ArrayView& view) {
 }
 
 void BufferCache::Put(Array block) {
+  if (!process_.IsCurrent()) return;  // The fork may have come while a thread held the mutex.
   const std::lock_guard lock(mutex_);
   idle_bytes_ += block.size_bytes();
   idle_.push_back(std::move(block));

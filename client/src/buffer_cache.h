@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "absl/status/statusor.h"
+#include "client/src/process.h"
 #include "phasor/array.h"
 
 namespace phasor::sdk {
@@ -30,6 +31,7 @@ class BufferCache : public std::enable_shared_from_this<BufferCache> {
  private:
   void Put(Array block);
 
+  Process process_;
   std::mutex mutex_;
   std::deque<Array> idle_;  // Oldest first.
   int64_t idle_bytes_ = 0;

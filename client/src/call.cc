@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "client/src/engine.h"
 #include "client/src/ticket.h"
 
 namespace phasor {
@@ -36,10 +37,12 @@ absl::StatusOr<Result> Call::Wait() const {
 
 bool Call::WaitFor(absl::Duration timeout) const { return ticket_->Await(absl::Now() + timeout); }
 
-void Call::Cancel() const { ticket_->Cancel(); }
+void Call::Cancel() const {
+  if (engine_->process().IsCurrent()) ticket_->Cancel();
+}
 
 void Call::Abandon() {
-  if (ticket_ == nullptr) return;
+  if (ticket_ == nullptr || !engine_->process().IsCurrent()) return;
   ticket_->Cancel();
   if (ticket_->attended()) ticket_->Await(absl::InfiniteFuture());
 }

@@ -3,6 +3,7 @@
 #include "base/status_macros.h"
 #include "client/src/array_access.h"
 #include "client/src/engine.h"
+#include "client/src/process.h"
 #include "client/src/region.h"
 #include "client/src/reply.h"
 #include "client/src/rpc.h"
@@ -12,7 +13,7 @@ namespace phasor {
 
 absl::StatusOr<Client> Connect(std::string_view address, const ClientOptions& options) {
   PHASOR_ASSIGN_OR_RETURN(sdk::Dialer dialer, sdk::Dialer::Create(address, options));
-  auto engine = std::make_shared<sdk::Engine>(std::move(dialer), options.retry_for);
+  auto engine = sdk::MakeProcessOwned<sdk::Engine>(std::move(dialer), options.retry_for);
   PHASOR_RETURN_IF_ERROR(engine->connection().Open(options.connect_timeout));
   return Client(std::move(engine));
 }

@@ -12,6 +12,7 @@
 #include "absl/functional/function_ref.h"
 #include "client/src/connection.h"
 #include "client/src/exchange.h"
+#include "client/src/process.h"
 #include "client/src/window.h"
 
 namespace phasor::sdk {
@@ -26,6 +27,7 @@ class Engine {
   Engine(Dialer dialer, absl::Duration retry_for) : connection_(std::move(dialer), retry_for) {}
 
   Connection& connection() { return connection_; }
+  const Process& process() const { return process_; }
 
   // Does it all on the caller's thread.
   absl::StatusOr<Result> Run(const CallOptions& options, Describer describe);
@@ -43,6 +45,7 @@ class Engine {
   void FinishOnHelper(std::unique_ptr<Task> task, std::optional<Result> received,
                       absl::Time failed_at);
 
+  Process process_;
   // In this order, since exchanges hand tasks to the connection's helpers, and tasks hold seats.
   Window window_;
   Connection connection_;

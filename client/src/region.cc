@@ -17,6 +17,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "client/src/process.h"
 #include "client/src/rpc.h"
 #include "phasor/v1/compute.pb.h"
 
@@ -63,7 +64,7 @@ absl::StatusOr<std::shared_ptr<Region>> Region::Create(std::shared_ptr<Route> ro
   v1::Region offer;
   PHASOR_RETURN_IF_ERROR(UnaryRpc(*route, 0, watch).Call("CreateRegion", request, offer));
 
-  auto region = std::make_shared<Region>();
+  auto region = MakeProcessOwned<Region>();
   region->route_ = std::move(route);
   region->name_ = offer.name();
   region->size_ = request.size();

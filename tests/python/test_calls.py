@@ -132,12 +132,34 @@ def test_a_forked_child_gets_an_error_and_not_a_hang(worker, run_python):
     script = f"""
 import multiprocessing, phasor
 client = phasor.connect({worker!r})
-for target in lambda: client.fft([1]), lambda: phasor.connect({worker!r}):
+future = client.start.fft([1])
+for target in lambda: client.fft([1]), lambda: phasor.connect({worker!r}), future.result:
     child = multiprocessing.get_context("fork").Process(target=target)
     child.start()
     child.join()
 """
-    assert run_python("-c", script).stderr.count("'spawn'") == 2
+    assert run_python("-c", script).stderr.count("'spawn'") == 3
+
+
+@pytest.mark.parametrize("leave", ["pass", "client.close()", "scan.cancel()"])
+def test_a_forked_child_abandons_what_it_inherits(run_python, long_scan, tmp_path, leave):
+    (tmp_path / "scan").write_bytes(pickle.dumps(long_scan))
+    script = f"""
+import os, pickle, signal, sys, phasor
+client = phasor.connect()
+resident, shared = client.upload([1, 2]), client.shared(2, float)
+done = client.start.fft(resident)
+done.result()
+scan = client.start.multislice(**pickle.load(open("scan", "rb")))
+if os.fork() == 0:
+    signal.alarm(10)
+    {leave}
+    sys.exit()
+assert os.wait()[1] == 0
+assert not scan.done()
+print(client.evaluate("r + s", r=resident, s=shared))
+"""
+    assert run_python("-c", script).stdout == "[1. 2.]\n"
 
 
 @pytest.mark.parametrize(

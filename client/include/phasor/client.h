@@ -36,7 +36,8 @@ struct Info {
 };
 
 // Calls one worker, or balances over several. Cheap to copy, and thread-safe. Does not survive
-// fork().
+// fork(): a child may destroy the Client, its Calls and its arrays, which leaves the parent's as
+// they are, but may neither make a call nor wait for one.
 //
 // Bad input fails with INVALID_ARGUMENT and what can never fit with RESOURCE_EXHAUSTED.
 // UNAVAILABLE comes back only after retries. Arrays may have any size.

@@ -251,18 +251,16 @@ class Connection {
 
 void BindClient(nb::module_& module) {
   using nb::arg;
-  using ReleaseGil = nb::call_guard<ReleasedGil>;
   nb::class_<ProgramRun>(module, "ProgramRun").def(nb::init<Program, std::vector<Value>>());
 
   nb::class_<StartedCall>(module, "Call")
+      .def("wait_for",
+           [](const StartedCall& c, double seconds) {
+             RefuseForkedChild();
+             return WithoutGil([&] { return c.call.WaitFor(absl::Seconds(seconds)); });
+           })
       .def(
-          "wait_for",
-          [](const StartedCall& c, double seconds) {
-            return c.call.WaitFor(absl::Seconds(seconds));
-          },
-          ReleaseGil())
-      .def(
-          "cancel", [](const StartedCall& c) { c.call.Cancel(); }, ReleaseGil())
+          "cancel", [](const StartedCall& c) { c.call.Cancel(); }, nb::call_guard<ReleasedGil>())
       .def("outputs", [](const StartedCall& c) { return OutputsOf(ValueOrRaise(c.call.Wait())); })
       .def("timing", [](const StartedCall& c) { return TimingOf(ValueOrRaise(c.call.Wait())); })
       .def("progress", [](const StartedCall& c) { return c.progress->load(); });
