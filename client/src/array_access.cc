@@ -46,13 +46,16 @@ Array ArrayAccess::MakeShared(ArrayView layout, std::shared_ptr<Region> region) 
   return array;
 }
 
-absl::StatusOr<Array> ArrayAccess::Fit(ArrayView layout, Array buffer) {
+absl::StatusOr<Array> ArrayAccess::Fit(ArrayView layout, const Destination& destination) {
+  Array buffer = *destination.buffer;
   if (buffer.resident()) {
     return absl::InvalidArgumentError("a resident array is immutable, so cannot be a destination");
   }
-  if (buffer.dtype() != layout.dtype || buffer.size_bytes() < layout.size_bytes) {
-    return absl::InvalidArgumentError(absl::StrCat("the destination is ", Describe(buffer.view()),
-                                                   "; it must hold ", Describe(layout)));
+  if (buffer.dtype() != layout.dtype || buffer.size_bytes() < layout.size_bytes ||
+      (destination.exact && buffer.shape() != layout.shape)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the destination is ", Describe(buffer.view()),
+                     destination.exact ? "; it must be " : "; it must hold ", Describe(layout)));
   }
   layout.data = buffer.data();
   buffer.view_ = std::move(layout);

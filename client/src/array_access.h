@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "phasor/array.h"
+#include "phasor/call.h"
 #include "phasor/v1/array.pb.h"
 
 namespace phasor::sdk {
@@ -46,8 +47,8 @@ struct ArrayAccess {
   static Array MakeResident(ArrayView layout, std::shared_ptr<Route> route, std::string handle);
   static Array MakeShared(ArrayView layout, std::shared_ptr<Region> region);
 
-  // The start of `buffer` as an array laid out like `layout`, if it has that dtype and the room.
-  static absl::StatusOr<Array> Fit(ArrayView layout, Array buffer);
+  // The start of the destination's buffer as an array laid out like `layout`, if that fits it.
+  static absl::StatusOr<Array> Fit(ArrayView layout, const Destination& destination);
 };
 
 // A view without data, of a size that is checked.

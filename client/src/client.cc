@@ -64,8 +64,8 @@ absl::StatusOr<Array> Client::Download(const Array& array, const CallOptions& op
     return absl::InvalidArgumentError("the array is not on a worker; read it as it is");
   }
   sdk::Connection& connection = engine_->connection();
-  const Array* buffer =
-      !options.into.empty() && options.into[0].buffer ? &*options.into[0].buffer : nullptr;
+  const Destination* buffer =
+      !options.into.empty() && options.into[0].buffer ? options.into.data() : nullptr;
   PHASOR_ASSIGN_OR_RETURN(Array copy, sdk::PlaceFor(array.view(), buffer, connection.buffers()));
   sdk::Watch watch(options);
   return connection.Retry<Array>(watch, [&]() -> absl::StatusOr<Array> {

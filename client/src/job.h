@@ -33,9 +33,9 @@ struct Job {
   absl::Status Detach(BufferCache& buffers);
 
   bool Keeps(size_t output) const { return output < into.size() ? into[output].keep : keep; }
-  // The caller's buffer for an output, or null.
-  const Array* BufferFor(size_t output) const {
-    return output < into.size() && into[output].buffer ? &*into[output].buffer : nullptr;
+  // An output's destination if that is a buffer of the caller's, or else null.
+  const Destination* BufferFor(size_t output) const {
+    return output < into.size() && into[output].buffer ? &into[output] : nullptr;
   }
 
   wire::Scratch<v1::Call, 640> scratch;

@@ -19,7 +19,7 @@ absl::StatusOr<Array> ReceiveOutput(Connection& connection, const Job& job, cons
                                      output.handle());
   }
   if (index < std::ssize(reply.streamed)) return reply.streamed[index];
-  const Array* buffer = job.BufferFor(index);
+  const Destination* buffer = job.BufferFor(index);
   if (output.has_shared() && buffer != nullptr) return ArrayAccess::Fit(std::move(layout), *buffer);
   const wire::Bytes& payload = reply.payloads[index];
   if (payload.size() != layout.size_bytes) {
@@ -38,7 +38,7 @@ Timing TimingOf(const v1::Timing& timing) {
           span(timing.copy_out_us()), timing.batch_size()};
 }
 
-absl::StatusOr<Array> PlaceFor(ArrayView layout, const Array* buffer, BufferCache& buffers) {
+absl::StatusOr<Array> PlaceFor(ArrayView layout, const Destination* buffer, BufferCache& buffers) {
   return buffer != nullptr ? ArrayAccess::Fit(std::move(layout), *buffer)
                            : buffers.Allocate(std::move(layout));
 }

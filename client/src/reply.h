@@ -24,7 +24,7 @@ struct Reply {
 Timing TimingOf(const v1::Timing& timing);
 
 // Where an output belongs in this process: in `buffer` unless that is null, else in new memory.
-absl::StatusOr<Array> PlaceFor(ArrayView layout, const Array* buffer, BufferCache& buffers);
+absl::StatusOr<Array> PlaceFor(ArrayView layout, const Destination* buffer, BufferCache& buffers);
 
 // Does not block. Outputs that were too large for the reply are still resident afterwards.
 absl::StatusOr<Result> Receive(Connection& connection, const Job& job, const Reply& reply);

@@ -82,6 +82,19 @@ def test_an_unfit_out_is_refused(client, z):
             client.fft(z, out=out)
 
 
+@pytest.mark.parametrize("rows", [3, 300_000])
+def test_an_out_of_the_wrong_shape_is_left_as_it_was(client, rows):
+    out = np.zeros((2, rows))
+    with pytest.raises(phasor.InvalidArgumentError, match=rf"\({rows}, 2\)"):
+        client.evaluate("a", a=np.ones((rows, 2)), out=out)
+    assert not out.any()
+
+
+def test_a_shared_out_of_the_wrong_shape_is_refused(client, z):
+    with pytest.raises(phasor.InvalidArgumentError, match="shape"):
+        client.fft(z, out=client.shared(z.size, z.dtype))
+
+
 def test_shared_arrays_are_read_and_written_in_place(client, z):
     a, out = client.shared(z.shape, z.dtype), client.shared(z.shape, z.dtype)
     a[:] = z

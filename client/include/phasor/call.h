@@ -48,6 +48,8 @@ struct Destination {
   bool keep = false;
   std::optional<Array> buffer;
   bool borrowed = false;
+  // Refuses a buffer that lacks the output's very shape: before writing it, unless it is shared.
+  bool exact = false;
 };
 
 // NOLINTEND(google-explicit-constructor,bugprone-forwarding-reference-overload)

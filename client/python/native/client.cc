@@ -107,7 +107,9 @@ struct Request {
     }
     if (out.is_none()) return;
     const Input buffer = ToInput(out);
-    options.into.emplace_back(buffer.array()).borrowed = buffer.borrowed();
+    Destination& destination = options.into.emplace_back(buffer.array());
+    destination.borrowed = buffer.borrowed();
+    destination.exact = true;
   }
 
   const AnyOperation* operation = nullptr;  // One of these two is set.

@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike, DTypeLike
 from phasor import _core
 from phasor._arrays import Array, ResidentArray, SharedMemory, seconds, to_native, to_native_buffer
 from phasor._core import Value
-from phasor._errors import InvalidArgumentError
 from phasor._operations import Operations
 from phasor._operations.base import Ints, Many, One, Options
 from phasor._program import Program
@@ -105,8 +104,6 @@ class Calls(Operations[One, Many]):
             for _, array in outputs
         ]
         if out is not None:
-            if out.shape != arrays[0].shape:
-                raise InvalidArgumentError(f"out has shape {out.shape}; give {arrays[0].shape}")
             arrays[0] = out
         if not many:
             return arrays[0]
