@@ -135,6 +135,7 @@ def test_other_steps(client, z):
     [
         ({"axes": 5}, phasor.InvalidArgumentError, "5"),
         ({"axes": ()}, ValueError, "axes is empty"),
+        ({"s": ()}, ValueError, "lengths is empty"),
         ({"axes": [0.5]}, TypeError, r"axes is \[0.5\]; give an integer"),
         ({"s": np.float32(4.5)}, TypeError, "give an integer"),
         ({"norm": "unit"}, ValueError, "norm is 'unit'; use one of backward, ortho, forward"),
@@ -146,3 +147,23 @@ def test_other_steps(client, z):
 def test_bad_keywords_are_named(client, z, keywords, error, message):
     with pytest.raises(error, match=message):
         client.fftn(z, **keywords)
+
+
+@pytest.mark.parametrize("name", ["fft", "ifft", "rfft", "irfft"])
+@pytest.mark.parametrize(
+    ("keyword", "value", "error"),
+    [
+        ("axis", None, TypeError),
+        ("axis", (0, 1), TypeError),
+        ("n", (4, 4), TypeError),
+        ("n", -1, ValueError),
+    ],
+)
+def test_one_axis_ffts_refuse_what_numpy_does(client, z, name, keyword, value, error):
+    with pytest.raises(error, match=f"{keyword} is "):
+        getattr(client, name)(z.real, **{keyword: value})
+
+
+def test_an_empty_list_of_slices_does_not_mean_all(client, z):
+    with pytest.raises(ValueError, match="slices is empty"):
+        client.multislice(z.real, sampling=1, thickness=1, energy=1e5, slices=[])

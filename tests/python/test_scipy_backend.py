@@ -30,6 +30,10 @@ def test_the_rest_falls_back_to_scipy(backend):
     assert (backend.served, backend.declined) == (0, 3)
 
 
+def test_a_transform_over_no_axes_changes_nothing(backend, z):
+    assert_allclose(scipy.fft.fftn(z, s=()), z)
+
+
 def test_scipys_own_tests_pass(run_python):
     script = Path(__file__).with_name("run_scipy_tests.py")
     # Those left out expect the same rounding errors from two runs, which no back end promises.

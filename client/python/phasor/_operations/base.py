@@ -33,11 +33,11 @@ def is_sequence(value: object) -> bool:
     return isinstance(value, Sequence) or getattr(value, "ndim", 0) > 0
 
 
-def some_axes(axes: Ints | None) -> Ints | None:
-    """Refuses (), which to NumPy means no axis but to the worker means the default."""
-    if is_sequence(axes) and len(axes) == 0:  # type: ignore[arg-type]
-        raise InvalidArgumentError("the list of axes is empty; name at least one, or pass None")
-    return axes
+def not_empty(items: Ints | None, what: str = "axes") -> Ints | None:
+    """Refuses (), which to NumPy means none but to the worker means the default."""
+    if is_sequence(items) and len(items) == 0:  # type: ignore[arg-type]
+        raise InvalidArgumentError(f"the list of {what} is empty; name at least one, or pass None")
+    return items
 
 
 def given(**operands: Operand | None) -> Operands:

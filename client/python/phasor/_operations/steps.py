@@ -5,7 +5,7 @@ from typing import Literal, Unpack
 from numpy.typing import DTypeLike
 
 from phasor import _core
-from phasor._operations.base import Ints, Many, One, Operand, Options, Target, some_axes
+from phasor._operations.base import Ints, Many, One, Operand, Options, Target, not_empty
 
 
 class ArraySteps(Target[One, Many]):
@@ -15,7 +15,7 @@ class ArraySteps(Target[One, Many]):
 
     def transpose(self, a: Operand, axes: Ints | None = None, **options: Unpack[Options]) -> One:
         """As numpy.transpose."""
-        return self._one(_core.transpose(axes=some_axes(axes)), [("", a)], options)
+        return self._one(_core.transpose(axes=not_empty(axes)), [("", a)], options)
 
     def slice(
         self,
@@ -42,11 +42,11 @@ class ArraySteps(Target[One, Many]):
 
     def fftshift(self, a: Operand, axes: Ints | None = None, **options: Unpack[Options]) -> One:
         """As numpy.fft.fftshift."""
-        return self._one(_core.shift(axes=some_axes(axes)), [("", a)], options)
+        return self._one(_core.shift(axes=not_empty(axes)), [("", a)], options)
 
     def ifftshift(self, a: Operand, axes: Ints | None = None, **options: Unpack[Options]) -> One:
         """As numpy.fft.ifftshift."""
-        return self._one(_core.shift(axes=some_axes(axes), inverse=True), [("", a)], options)
+        return self._one(_core.shift(axes=not_empty(axes), inverse=True), [("", a)], options)
 
     def astype(self, a: Operand, dtype: DTypeLike, **options: Unpack[Options]) -> One:
         """As numpy.astype, but floats saturate on becoming integers, and NaN becomes 0."""
@@ -68,7 +68,7 @@ class ArraySteps(Target[One, Many]):
     def _reduce(
         self, kind: str, a: Operand, axis: Ints | None, keepdims: bool, options: Options
     ) -> One:
-        operation = _core.reduce(kind=kind, axes=some_axes(axis), keep_dims=keepdims)
+        operation = _core.reduce(kind=kind, axes=not_empty(axis), keep_dims=keepdims)
         return self._one(operation, [("", a)], options)
 
     def sum(
@@ -141,5 +141,5 @@ class ArraySteps(Target[One, Many]):
     ) -> One:
         """The counts of numpy.histogram, as a last axis that replaces `axis`."""
         low, high = range
-        operation = _core.histogram(bins=bins, low=low, high=high, axes=some_axes(axis))
+        operation = _core.histogram(bins=bins, low=low, high=high, axes=not_empty(axis))
         return self._one(operation, [("", a)], options)

@@ -7,7 +7,17 @@ from numpy.typing import DTypeLike
 
 from phasor import _core
 from phasor._errors import InvalidArgumentError
-from phasor._operations.base import Ints, Many, Norm, One, Operand, Options, Target, some_axes
+from phasor._operations.base import (
+    Ints,
+    Many,
+    Norm,
+    One,
+    Operand,
+    Options,
+    Target,
+    is_sequence,
+    not_empty,
+)
 
 
 class FftOptions(Options, total=False):
@@ -21,6 +31,17 @@ def _all_axes(a: Operand) -> range:
     if isinstance(a, _core.Value):
         raise InvalidArgumentError("axes is None, but a Value's rank is not known here; name them")
     return range(np.ndim(a))
+
+
+def _one_axis(n: int | None, axis: int) -> tuple[int | None, int]:
+    """Refuses what only the transforms over several axes take."""
+    if axis is None or is_sequence(axis):
+        raise TypeError(f"axis is {axis!r}; give an integer")
+    if is_sequence(n):
+        raise TypeError(f"n is {n!r}; give an integer")
+    if n == -1:
+        raise InvalidArgumentError("n is -1; give a length, or None for the axis's own")
+    return n, axis
 
 
 class Transforms(Target[One, Many]):
@@ -40,8 +61,8 @@ class Transforms(Target[One, Many]):
         if axes is None and s is None:
             axes = _all_axes(a)
         operation = _core.fft(
-            axes=some_axes(axes),
-            lengths=s,
+            axes=not_empty(axes),
+            lengths=not_empty(s, "lengths"),
             norm=norm,
             inverse=inverse,
             real=real,
@@ -59,7 +80,7 @@ class Transforms(Target[One, Many]):
         **options: Unpack[FftOptions],
     ) -> One:
         """The discrete Fourier transform along one axis, as numpy.fft.fft."""
-        return self._fft(a, n, axis, norm, options)
+        return self._fft(a, *_one_axis(n, axis), norm, options)
 
     def ifft(
         self,
@@ -70,7 +91,7 @@ class Transforms(Target[One, Many]):
         **options: Unpack[FftOptions],
     ) -> One:
         """The inverse transform along one axis, as numpy.fft.ifft."""
-        return self._fft(a, n, axis, norm, options, inverse=True)
+        return self._fft(a, *_one_axis(n, axis), norm, options, inverse=True)
 
     def rfft(
         self,
@@ -81,7 +102,7 @@ class Transforms(Target[One, Many]):
         **options: Unpack[FftOptions],
     ) -> One:
         """The half spectrum of real input along one axis, as numpy.fft.rfft."""
-        return self._fft(a, n, axis, norm, options, real=True)
+        return self._fft(a, *_one_axis(n, axis), norm, options, real=True)
 
     def irfft(
         self,
@@ -92,7 +113,7 @@ class Transforms(Target[One, Many]):
         **options: Unpack[FftOptions],
     ) -> One:
         """The real array with a given half spectrum, along one axis, as numpy.fft.irfft."""
-        return self._fft(a, n, axis, norm, options, inverse=True, real=True)
+        return self._fft(a, *_one_axis(n, axis), norm, options, inverse=True, real=True)
 
     def fft2(
         self,
@@ -193,7 +214,7 @@ class Transforms(Target[One, Many]):
         **options: Unpack[Options],
     ) -> Many:
         """The full spectra, `a` and `b`, of two real arrays of one shape."""
-        operation = _core.real_pair_fft(axes=some_axes(axes), norm=norm, dtype=dtype)
+        operation = _core.real_pair_fft(axes=not_empty(axes), norm=norm, dtype=dtype)
         return self._many(operation, [("", a), ("", b)], options)
 
     def split_pair(
@@ -205,7 +226,7 @@ class Transforms(Target[One, Many]):
         **options: Unpack[Options],
     ) -> Many:
         """Separates z = FFT(a + ib), for real a and b, into their spectra `a` and `b`."""
-        operation = _core.real_pair_fft(axes=some_axes(axes), split=True, dtype=dtype)
+        operation = _core.real_pair_fft(axes=not_empty(axes), split=True, dtype=dtype)
         return self._many(operation, [("", z)], options)
 
     def chrestenson(

@@ -15,6 +15,7 @@ from phasor._operations.base import (
     Target,
     given,
     is_sequence,
+    not_empty,
 )
 
 
@@ -139,7 +140,7 @@ class Waves(Target[One, Many]):
             energy=energy,
             wavelength=wavelength,
             sigma=sigma,
-            slices=slices,
+            slices=not_empty(slices, "slices"),
             tilt_mrad=tilt_mrad,
             no_antialias=not antialias,
             waves=waves,
