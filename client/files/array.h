@@ -47,8 +47,6 @@ struct Array {
   v1::DType dtype = v1::DTYPE_UNSPECIFIED;
   std::vector<int64_t> shape;
   Bytes bytes;
-
-  ArrayView view() const { return {dtype, shape, {bytes.data(), bytes.size()}}; }
 };
 
 // The bytes that elements of `element_size` take in this shape, or INVALID_ARGUMENT if an extent

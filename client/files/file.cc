@@ -17,12 +17,6 @@ namespace {
 
 constexpr size_t kFirstPipeRead = size_t{1} << 16;
 
-absl::Status StatusFromErrno(const char* action) {
-  const int error = errno;
-  return {absl::ErrnoToStatusCode(error),
-          absl::StrCat("cannot ", action, ": ", std::generic_category().message(error))};
-}
-
 }  // namespace
 
 absl::Status AboutFile(const std::string& path, const absl::Status& status) {
@@ -34,7 +28,9 @@ absl::StatusOr<InputFile> InputFile::Open(const std::string& path) {
   InputFile input;
   input.file_.reset(std::fopen(path.c_str(), "rbe"));
   struct stat facts = {};
-  if (!input.file_ || fstat(fileno(input.file_.get()), &facts) != 0) return StatusFromErrno("read");
+  if (!input.file_ || fstat(fileno(input.file_.get()), &facts) != 0) {
+    return absl::ErrnoToStatus(errno, "cannot read");
+  }
   if (S_ISREG(facts.st_mode)) input.known_size_ = facts.st_size;
   return input;
 }
@@ -47,7 +43,7 @@ absl::StatusOr<Bytes> InputFile::Read(size_t count) {
     PHASOR_RETURN_IF_ERROR(bytes.Resize(std::min(count, room)));
     filled += std::fread(bytes.data() + filled, 1, bytes.size() - filled, file_.get());
   }
-  if (std::ferror(file_.get()) != 0) return StatusFromErrno("read");
+  if (std::ferror(file_.get()) != 0) return absl::ErrnoToStatus(errno, "cannot read");
   PHASOR_RETURN_IF_ERROR(bytes.Resize(filled));
   return bytes;
 }
@@ -95,7 +91,9 @@ absl::Status OutputFile::Commit() {
   return absl::OkStatus();
 }
 
-absl::Status OutputFile::LastError() const { return AboutFile(path_, StatusFromErrno("write")); }
+absl::Status OutputFile::LastError() const {
+  return AboutFile(path_, absl::ErrnoToStatus(errno, "cannot write"));
+}
 
 void OutputFile::Discard::operator()(Draft* draft) const {
   std::remove(draft->path.c_str());

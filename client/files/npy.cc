@@ -45,12 +45,6 @@ absl::StatusOr<Array> ReadNpy(const std::string& path) {
   return array;
 }
 
-absl::Status WriteNpy(const std::string& path, const ArrayView& array) {
-  PHASOR_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(path));
-  PHASOR_RETURN_IF_ERROR(WriteNpy(file, array));
-  return file.Commit();
-}
-
 absl::Status WriteNpy(OutputFile& file, const ArrayView& array) {
   PHASOR_RETURN_IF_ERROR(AboutFile(file.path(), Validate(array)));
   const std::string header = FormatNpyHeader(array);

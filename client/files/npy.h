@@ -17,10 +17,7 @@ namespace phasor::files {
 // longer than its header says, is INVALID_ARGUMENT with the cause.
 absl::StatusOr<Array> ReadNpy(const std::string& path);
 
-// Writes the whole file, or leaves `path` as it was.
-absl::Status WriteNpy(const std::string& path, const ArrayView& array);
-
-// The same for a caller that commits the file itself, as when several must appear together.
+// The caller commits the file, so that several can appear together.
 absl::Status WriteNpy(OutputFile& file, const ArrayView& array);
 
 }  // namespace phasor::files

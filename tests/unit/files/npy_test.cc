@@ -47,6 +47,12 @@ class NpyTest : public ScratchTest {
     return {data, data + array->bytes.size() / sizeof(T)};
   }
 
+  absl::Status Write(const ArrayView& array) {
+    PHASOR_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(path_));
+    PHASOR_RETURN_IF_ERROR(WriteNpy(file, array));
+    return file.Commit();
+  }
+
   void ExpectRefusal(const std::string& contents, const std::string& cause) {
     Save(contents);
     EXPECT_THAT(ReadNpy(path_), FailsWith(absl::StatusCode::kInvalidArgument, cause));
@@ -55,7 +61,7 @@ class NpyTest : public ScratchTest {
 
 TEST_F(NpyTest, WritesWhatNumPyWrites) {
   const std::vector<int32_t> values = {1, 2, 3};
-  ASSERT_THAT(WriteNpy(path_, {v1::INT32, {3}, BytesOf(values)}), IsOk());
+  ASSERT_THAT(Write({v1::INT32, {3}, BytesOf(values)}), IsOk());
   EXPECT_EQ(Load(), Framed("{'descr': '<i4', 'fortran_order': False, 'shape': (3,), }" +
                            std::string(60, ' ') + "\n") +
                         Raw(values));
@@ -67,17 +73,17 @@ TEST_F(NpyTest, EveryDTypeAndRankMakesTheRoundTrip) {
       const auto dtype = static_cast<v1::DType>(number);
       std::string bytes(*ByteCount(shape, ElementSize(dtype)), '\0');
       std::iota(bytes.begin(), bytes.end(), 1);
-      ASSERT_THAT(WriteNpy(path_, {dtype, shape, BytesOf(bytes)}), IsOk());
+      ASSERT_THAT(Write({dtype, shape, BytesOf(bytes)}), IsOk());
       ASSERT_OK_AND_ASSIGN(const Array array, ReadNpy(path_));
       EXPECT_EQ(array.dtype, dtype);
       EXPECT_EQ(array.shape, shape);
-      EXPECT_EQ(array.view().bytes, BytesOf(bytes));
+      EXPECT_EQ(BytesOf(array.bytes), BytesOf(bytes));
     }
   }
 }
 
 TEST_F(NpyTest, BytesThatDoNotFillTheShapeAreNotWritten) {
-  EXPECT_THAT(WriteNpy(path_, {v1::INT32, {3}, {}}),
+  EXPECT_THAT(Write({v1::INT32, {3}, {}}),
               FailsWith(absl::StatusCode::kInvalidArgument, "needs 12 bytes"));
   EXPECT_EQ(FileCount(), 0);
 }
@@ -133,7 +139,7 @@ TEST_F(NpyTest, ReadsAPipe) {
   const std::string data(300'000, '\x05');
   const std::jthread writer([&] { Save(Header("'|u1'", "(300000,)") + data); });
   ASSERT_OK_AND_ASSIGN(const Array array, ReadNpy(path_));
-  EXPECT_TRUE(array.view().bytes == BytesOf(data));
+  EXPECT_TRUE(BytesOf(array.bytes) == BytesOf(data));
 }
 
 TEST_F(NpyTest, RefusalsNameTheCause) {
@@ -173,7 +179,8 @@ TEST_F(NpyTest, ADamagedFileGivesAnErrorOrAConsistentArray) {
     Save(file);
     const absl::StatusOr<Array> array = ReadNpy(path_);
     accepted += array.ok() ? 1 : 0;
-    ASSERT_TRUE(array.ok() ? Validate(array->view()).ok() : absl::IsInvalidArgument(array.status()))
+    ASSERT_TRUE(array.ok() ? Validate({array->dtype, array->shape, BytesOf(array->bytes)}).ok()
+                           : absl::IsInvalidArgument(array.status()))
         << testing::PrintToString(file);
   }
   EXPECT_GT(accepted, 100);

@@ -15,7 +15,8 @@ namespace phasor::files {
 
 template <typename T>
 absl::Span<const std::byte> BytesOf(const T& values) {
-  return {reinterpret_cast<const std::byte*>(values.data()), values.size() * sizeof(values[0])};
+  return {reinterpret_cast<const std::byte*>(values.data()),
+          values.size() * sizeof(*values.data())};
 }
 
 // Gives each test a folder of its own, and the path of a file in it.
