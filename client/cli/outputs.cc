@@ -79,8 +79,8 @@ absl::Status Outputs::Check() const {
     std::error_code ignored;
     // Opening a pipe only to close it would end its reader's input.
     if (std::filesystem::is_other(path, ignored)) continue;
-    PHASOR_RETURN_IF_ERROR(files::OutputFile::Create(path).status());
-    const std::filesystem::path whole = std::filesystem::absolute(path, ignored);
+    PHASOR_ASSIGN_OR_RETURN(const files::OutputFile file, files::OutputFile::Create(path));
+    const std::filesystem::path whole = std::filesystem::absolute(file.destination(), ignored);
     if (!seen.insert(std::filesystem::weakly_canonical(whole, ignored)).second) {
       return absl::InvalidArgumentError(
           absl::StrCat("-o names ", Quoted(path), " twice; give each result a file of its own"));

@@ -17,6 +17,18 @@ namespace {
 
 constexpr size_t kFirstPipeRead = size_t{1} << 16;
 
+// Where the symbolic links at the end of `path` lead, even if no file is there yet. Requires that
+// they form no loop.
+std::filesystem::path FollowLinks(std::filesystem::path path) {
+  while (true) {
+    std::error_code not_a_link;
+    const std::filesystem::path target = std::filesystem::read_symlink(path, not_a_link);
+    if (not_a_link) break;
+    path = path.parent_path() / target;
+  }
+  return path;
+}
+
 }  // namespace
 
 absl::Status AboutFile(const std::string& path, const absl::Status& status) {
@@ -53,6 +65,10 @@ absl::StatusOr<OutputFile> OutputFile::Create(const std::string& path) {
   output.path_ = path;
   struct stat old = {};
   const bool exists = stat(path.c_str(), &old) == 0;
+  if (!exists && errno != ENOENT) return output.LastError();
+  // Renaming onto a symbolic link would replace the link and not its file.
+  const std::filesystem::path destination = FollowLinks(path);
+  output.destination_ = destination;
   if (exists && !S_ISREG(old.st_mode)) {
     output.file_.reset(std::fopen(path.c_str(), "wbe"));
     if (!output.file_) return output.LastError();
@@ -60,18 +76,11 @@ absl::StatusOr<OutputFile> OutputFile::Create(const std::string& path) {
   }
   if (exists && access(path.c_str(), W_OK) != 0) return output.LastError();
 
-  // Renaming onto a symbolic link would replace the link and not its file.
-  std::error_code error;
-  const std::filesystem::path destination = std::filesystem::weakly_canonical(path, error);
-  if (error) {
-    errno = error.value();
-    return output.LastError();
-  }
   const std::string draft =
       destination.parent_path() / absl::StrCat(".phasor-", absl::Hex(std::random_device()()));
   output.file_.reset(std::fopen(draft.c_str(), "wbxe"));
   if (!output.file_) return output.LastError();
-  output.draft_.reset(new Draft{draft, destination});
+  output.draft_.reset(new std::string(draft));
   if (exists) fchmod(fileno(output.file_.get()), old.st_mode & ACCESSPERMS);
   return output;
 }
@@ -84,9 +93,7 @@ absl::Status OutputFile::Write(absl::Span<const std::byte> bytes) {
 
 absl::Status OutputFile::Commit() {
   if (std::fclose(file_.release()) != 0) return LastError();
-  if (draft_ && std::rename(draft_->path.c_str(), draft_->destination.c_str()) != 0) {
-    return LastError();
-  }
+  if (draft_ && std::rename(draft_->c_str(), destination_.c_str()) != 0) return LastError();
   draft_.reset();
   return absl::OkStatus();
 }
@@ -95,8 +102,8 @@ absl::Status OutputFile::LastError() const {
   return AboutFile(path_, absl::ErrnoToStatus(errno, "cannot write"));
 }
 
-void OutputFile::Discard::operator()(Draft* draft) const {
-  std::remove(draft->path.c_str());
+void OutputFile::Discard::operator()(std::string* draft) const {
+  std::remove(draft->c_str());
   delete draft;
 }
 

@@ -48,21 +48,20 @@ class OutputFile {
   absl::Status Commit();
 
   const std::string& path() const { return path_; }
+  // Where the path leads, if it is a symbolic link.
+  const std::string& destination() const { return destination_; }
 
  private:
-  struct Draft {
-    std::string path;
-    std::string destination;
-  };
   struct Discard {
-    void operator()(Draft* draft) const;
+    void operator()(std::string* draft) const;
   };
 
   OutputFile() = default;
   absl::Status LastError() const;
 
   std::string path_;
-  std::unique_ptr<Draft, Discard> draft_;
+  std::string destination_;
+  std::unique_ptr<std::string, Discard> draft_;  // Its path.
   std::unique_ptr<std::FILE, CloseFile> file_;
 };
 

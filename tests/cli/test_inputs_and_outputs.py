@@ -102,3 +102,8 @@ def test_a_failure_leaves_an_earlier_output_as_it_was(phasor, noise):
 
 def test_no_output_appears_if_a_later_one_fails(phasor):
     assert "/dev/full" in phasor.error("pair --values 1,2 --values 3,4 -o a.npy /dev/full")
+
+
+def test_a_dangling_link_and_its_target_are_one_output(phasor):
+    Path("link.npy").symlink_to("a.npy")
+    assert "twice" in phasor.error("pair --values 1 --values 2 -o link.npy a.npy")

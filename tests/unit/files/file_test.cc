@@ -41,6 +41,21 @@ TEST_F(OutputFileTest, ReplacingAFileKeepsItsPermissionsAndLinks) {
   EXPECT_EQ(FileCount(), 2);
 }
 
+TEST_F(OutputFileTest, ADanglingLinkIsWrittenThrough) {
+  std::filesystem::create_symlink("array", folder_ + "/near");
+  std::filesystem::create_symlink("near", folder_ + "/far");
+
+  ASSERT_THAT(Replace(folder_ + "/far", "new"), IsOk());
+
+  EXPECT_EQ(Load(), "new");
+  EXPECT_TRUE(std::filesystem::is_symlink(folder_ + "/far"));
+}
+
+TEST_F(OutputFileTest, ALoopOfLinksIsRefused) {
+  std::filesystem::create_symlink("array", path_);
+  EXPECT_THAT(Replace(path_, "new").ToString(), testing::HasSubstr("symbolic links"));
+}
+
 TEST_F(OutputFileTest, ErrorsNameThePathAndTheCause) {
   EXPECT_THAT(Replace(folder_ + "/missing/out.npy", "new"),
               FailsWith(absl::StatusCode::kNotFound, "out.npy: cannot write: No such file"));
