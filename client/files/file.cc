@@ -1,5 +1,6 @@
 #include "client/files/file.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include <random>
 #include <system_error>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 
@@ -17,10 +19,26 @@ namespace {
 
 constexpr size_t kFirstPipeRead = size_t{1} << 16;
 
-// Where the symbolic links at the end of `path` lead, even if no file is there yet. Requires that
-// they form no loop.
+// The descriptor that a path such as /dev/fd/1 names, or -1.
+int DescriptorAt(const std::filesystem::path& path) {
+  std::error_code ignored;
+  int descriptor = -1;
+  const bool listed = std::filesystem::equivalent(path.parent_path(), "/proc/self/fd", ignored);
+  return listed && absl::SimpleAtoi(path.filename().string(), &descriptor) ? descriptor : -1;
+}
+
+// A stream that writes where `descriptor` would, or null with errno set.
+std::FILE* OpenCopyOf(int descriptor) {
+  const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+  std::FILE* const file = copy < 0 ? nullptr : fdopen(copy, "wb");
+  if (copy >= 0 && file == nullptr) close(copy);
+  return file;
+}
+
+// Where the symbolic links at the end of `path` lead: to a descriptor, a file, or a name that is
+// still free. Requires that they form no loop.
 std::filesystem::path FollowLinks(std::filesystem::path path) {
-  while (true) {
+  while (DescriptorAt(path) < 0) {
     std::error_code not_a_link;
     const std::filesystem::path target = std::filesystem::read_symlink(path, not_a_link);
     if (not_a_link) break;
@@ -69,8 +87,10 @@ absl::StatusOr<OutputFile> OutputFile::Create(const std::string& path) {
   // Renaming onto a symbolic link would replace the link and not its file.
   const std::filesystem::path destination = FollowLinks(path);
   output.destination_ = destination;
-  if (exists && !S_ISREG(old.st_mode)) {
-    output.file_.reset(std::fopen(path.c_str(), "wbe"));
+  // Whoever opened a descriptor expects the bytes at its offset, in that very file.
+  const int descriptor = DescriptorAt(destination);
+  if (descriptor >= 0 || (exists && !S_ISREG(old.st_mode))) {
+    output.file_.reset(descriptor >= 0 ? OpenCopyOf(descriptor) : std::fopen(path.c_str(), "wbe"));
     if (!output.file_) return output.LastError();
     return output;
   }

@@ -37,8 +37,8 @@ class InputFile {
 };
 
 // A file that appears whole or not at all: it is written beside its path, and takes that name on
-// Commit. Dropping it sooner leaves the path as it was. A device or pipe is written in place.
-// Its errors name the path.
+// Commit. Dropping it sooner leaves the path as it was. A device, a pipe or an open descriptor
+// such as /dev/stdout is written in place. Its errors name the path.
 class OutputFile {
  public:
   static absl::StatusOr<OutputFile> Create(const std::string& path);

@@ -1,4 +1,5 @@
 import subprocess
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -44,6 +45,20 @@ def test_pipes_carry_arrays(phasor, noise):
     command = phasor.command("fft /dev/stdin -o /dev/stdout")
     Path("out.npy").write_bytes(subprocess.check_output(command, input=source))
     assert_allclose(np.load("out.npy"), np.fft.fft(x))
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+@pytest.mark.parametrize("make_file", [tempfile.TemporaryFile, tempfile.NamedTemporaryFile])
+@pytest.mark.parametrize("mode", ["w+b", "a+b"])
+def test_standard_output_may_be_a_file(phasor, name, make_file, mode):
+    with make_file(mode, buffering=0, dir=".") as log:
+        log.write(b"before")
+        subprocess.run(phasor.command("eval x x=1,2 -o", name), stdout=log, check=True)
+        log.write(b"after")
+        log.seek(0)
+        assert log.read(6) == b"before"
+        assert_array_equal(np.load(log), [1, 2])
+        assert log.read() == b"after"
 
 
 def test_a_png_is_a_picture_with_a_choice_of_scale(phasor, noise):
