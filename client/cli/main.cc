@@ -42,6 +42,9 @@ int main(int argc, char** argv) {
 
   const absl::Status status = (*command)->Run(session);
   // A shell stops its loop only for a command that died of the signal.
-  if (const int signal = cli::Interruption(); signal != 0) std::raise(signal);
+  if (const int signal = cli::Interruption(); signal != 0) {
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  }
   return status.ok() ? 0 : Report(status, kFailed);
 }

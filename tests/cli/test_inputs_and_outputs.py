@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -122,3 +123,14 @@ def test_no_output_appears_if_a_later_one_fails(phasor):
 def test_a_dangling_link_and_its_target_are_one_output(phasor):
     Path("link.npy").symlink_to("a.npy")
     assert "twice" in phasor.error("pair --values 1 --values 2 -o link.npy a.npy")
+
+
+def test_a_broken_pipe_leaves_no_draft(phasor):
+    x = np.ones(100_000)
+    command = phasor.command("pair", x, x, "-o a.npy /dev/stdout")
+    inputs = set(Path().iterdir())
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.read(100_000)
+        process.stdout.close()
+    assert process.returncode == -signal.SIGPIPE
+    assert set(Path().iterdir()) == inputs
