@@ -64,6 +64,8 @@ class Matrix2Command : public Command {
 
   absl::Status Run(const Session& session) override {
     PHASOR_ASSIGN_OR_RETURN(std::vector<Input> inputs, inputs_.Read(1, 3));
+    const bool inverts = algebra_.operation == Matrix2Op::Operation::kInverse;
+    outputs_.Expect(inverts && outputs_.Saves(1) ? 2 : 1);
     const auto run = [&](const Client& client, CallOptions options) {
       return client.Run(algebra_, std::move(inputs), std::move(options));
     };
@@ -101,6 +103,7 @@ class RunCommand : public Command {
   absl::Status Run(const Session& session) override {
     const absl::StatusOr<Program> program = ReadProgram(path_);
     PHASOR_RETURN_IF_ERROR(files::AboutFile(path_, program.status()));
+    outputs_.Expect(program->DefaultOutputCount());
     PHASOR_ASSIGN_OR_RETURN(std::vector<Input> inputs, inputs_.ReadArrays());
     for (const auto& [name, number] : inputs_.numbers()) {
       const auto to_array = [](auto value) { return Array(std::vector{value}, Shape()); };

@@ -4,6 +4,8 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <functional>
+#include <numeric>
 #include <set>
 
 #include "absl/strings/ascii.h"
@@ -31,14 +33,20 @@ files::ArrayView ViewOf(const Array& array) {
           {static_cast<const std::byte*>(array.data()), static_cast<size_t>(array.size_bytes())}};
 }
 
+absl::Status CheckPrintable(const Shape& shape) {
+  // A double, since a shape that the worker has yet to check may overflow.
+  if (std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies()) <= kMostPrinted) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(absl::StrFormat(
+      "the result, of shape [%s], is too large to print; save it with -o FILE.npy or -o FILE.png",
+      absl::StrJoin(shape, ", ")));
+}
+
 absl::Status PrintResults(const std::vector<Result::Output>& results) {
   std::string text;
   for (const auto& [name, array] : results) {
-    if (array.size() > kMostPrinted) {
-      return absl::InvalidArgumentError(absl::StrFormat(
-          "the result, %s [%s], is too large to print; save it with -o FILE.npy or -o FILE.png",
-          std::string(NameOf(array.dtype())), absl::StrJoin(array.shape(), ", ")));
-    }
+    PHASOR_RETURN_IF_ERROR(CheckPrintable(array.shape()));
     if (results.size() > 1) absl::StrAppend(&text, name, ":\n");
     absl::StrAppend(&text, FormatValues(ViewOf(array)), "\n");
   }
@@ -66,7 +74,15 @@ void Outputs::Declare(Syntax& syntax, int count) {
   syntax.Flag("--log", picture_.log, "Draw a .png on a logarithmic scale");
 }
 
+void Outputs::Expect(std::vector<Shape> shapes) {
+  count_ = static_cast<int>(shapes.size());
+  shapes_ = std::move(shapes);
+}
+
 absl::Status Outputs::Check() const {
+  if (paths_.empty()) {
+    for (const Shape& shape : shapes_) PHASOR_RETURN_IF_ERROR(CheckPrintable(shape));
+  }
   if (count_ != 0 && !paths_.empty() && paths_.size() != count_) {
     return absl::InvalidArgumentError(
         absl::StrFormat("give -o one file for each result: %d, not %d", count_, paths_.size()));

@@ -18,8 +18,9 @@ class Outputs {
   // where it is.
   void Declare(Syntax& syntax, int count);
 
-  // Says how many results there will be, where Declare could not.
+  // Says how many results there will be, where Declare could not; or even their shapes.
   void Expect(int count) { count_ = count; }
+  void Expect(std::vector<Shape> shapes);
 
   // Finds what would make Deliver fail and can be known before any work is done.
   absl::Status Check() const;
@@ -34,6 +35,7 @@ class Outputs {
   absl::Status Save(const std::vector<Result::Output>& results) const;
 
   int count_ = 0;
+  std::vector<Shape> shapes_;
   std::vector<std::string> paths_;
   files::PictureOptions picture_;
 };

@@ -102,17 +102,37 @@ class MultisliceCommand : public Command {
     PHASOR_ASSIGN_OR_RETURN(std::vector<Input> inputs, stack_.Read(1, 1));
     inputs[0] = Input(transmission_ ? "transmission" : "potential", inputs[0]);
     PHASOR_RETURN_IF_ERROR(others_.ReadInto(inputs));
-    // A job may take hours, after which it is too late to ask for another file.
-    outputs_.Expect(ResultCount(inputs));
+    // A job may take hours, after which it is too late to ask for a file.
+    outputs_.Expect(ResultShapes(inputs));
     return session.Run(job_, std::move(inputs), outputs_);
   }
 
  private:
-  int ResultCount(const std::vector<Input>& inputs) const {
-    const int intensities = std::ranges::count(inputs, "detectors", &Input::name);
-    const int patterns = job_.pattern_shape.empty() ? 0 : 1;
-    const int waves = job_.waves || !job_.depths.empty() ? 1 : 0;
-    return std::max(1, waves + intensities + patterns);
+  // Empty if the stack has a rank that the worker will refuse.
+  std::vector<Shape> ResultShapes(const std::vector<Input>& inputs) const {
+    const Shape& stack = inputs[0].array().shape();
+    if (stack.size() != 3 && stack.size() != 4) return {};
+    // The first axis of the input `name`, if that was given and has this rank.
+    const auto first_axis = [&](const char* name, size_t rank) {
+      const auto input = std::ranges::find(inputs, name, &Input::name);
+      const bool found = input != inputs.end() && input->array().shape().size() == rank;
+      return found ? Shape{input->array().shape()[0]} : Shape();
+    };
+    Shape batch = first_axis("positions", 2);
+    if (batch.empty()) batch = first_axis("wave", 3);
+
+    const bool detects = std::ranges::count(inputs, "detectors", &Input::name) > 0;
+    const Shape& pattern = job_.pattern_shape;
+    std::vector<Shape> shapes;
+    if (job_.waves || !job_.depths.empty() || (!detects && pattern.empty())) {
+      Shape& waves = shapes.emplace_back(stack.end() - 2, stack.end());
+      if (!job_.depths.empty()) waves.insert(waves.begin(), std::ssize(job_.depths));
+      if (stack.size() == 4) waves.insert(waves.begin(), stack[0]);
+    }
+    if (detects) shapes.push_back(first_axis("detectors", 3));
+    if (!pattern.empty()) shapes.push_back(pattern);
+    for (Shape& shape : shapes) shape.insert(shape.begin(), batch.begin(), batch.end());
+    return shapes;
   }
 
   Multislice job_;

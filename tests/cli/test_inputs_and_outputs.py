@@ -93,7 +93,7 @@ def test_a_png_is_a_picture_with_a_choice_of_scale(phasor, noise):
         ("fft --values 1 -o out.txt", "name a .npy file"),
         ("fft --values 1 -o nowhere/out.npy", "nowhere/out.npy: cannot write"),
         ("fft --values 1 --log", "--log is for pictures"),
-        ("fft --values 1 --length 5000", "complex128 [5000], is too large to print"),
+        ("fft --values 1 --length 5000", "[5000], is too large to print"),
         ("pair --values 1 --values 2 -o a.npy", "2, not 1"),
         ("pair --values 1 --values 2 -o a.npy ./a.npy", "twice"),
         ("chrestenson --values 1,2,3,4 --radix 3 -o out.npy", "power"),
@@ -101,6 +101,7 @@ def test_a_png_is_a_picture_with_a_choice_of_scale(phasor, noise):
         ("propagator --shape 2,2 --sampling 1,1 --wavelength 633nm --distance 1", "plain number"),
         ("eval x x=1 x=2", "give it once"),
         ("eval x in.npy", "NAME=VALUE"),
+        ("matrix2 trace --values 1 -o a.npy -o b.npy", "1, not 2"),
         ("matrix2 square --values 1", "product|sandwich"),
     ],
 )

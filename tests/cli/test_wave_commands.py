@@ -79,6 +79,25 @@ def test_a_scan_gives_a_file_for_each_result(phasor, noise):
     assert np.load("patterns.npy").shape == (3, 4, 2)
 
 
+@pytest.mark.parametrize(
+    ("stack", "options"),
+    [
+        ((1, 70, 60), []),
+        ((3, 2, 8, 6), ["--depths 1,2 --wave", np.ones((20, 8, 6))]),
+        ((1, 8, 6), ["--patterns 4,2 --wave", np.ones((600, 8, 6))]),
+        (
+            (2, 1, 8, 6),
+            ["--wave", np.ones((8, 6)), "--positions", np.ones((3000, 2))]
+            + ["--detectors", np.ones((2, 8, 6))],
+        ),
+    ],
+)
+def test_a_result_too_large_to_print_is_refused_before_the_call(phasor, stack, options):
+    job = [STACK, np.ones(stack), "--thickness 1", *options]
+    shape = list(phasor.result(*job).shape)
+    assert f"{shape}, is too large to print" in phasor.error(*job, "--server unix:nobody")
+
+
 def test_a_terminal_shows_progress_and_an_interrupt_leaves_no_file(phasor, noise):
     long_scan = [STACK, noise(50, 128, 128).real, "--thickness 1 --wave", noise(128, 128)]
     long_scan += ["--positions", noise(100_000, 2).real, "--detectors", np.ones((1, 128, 128))]
