@@ -9,16 +9,22 @@ namespace phasor::cli {
 namespace {
 
 template <typename T>
-std::string FormatNumber(T value) {
+std::string FormatDigits(T value) {
   if (std::isnan(value)) return "nan";
   char digits[32];
   return {digits, std::to_chars(digits, std::end(digits), value).ptr};
 }
 
 template <typename T>
+std::string FormatNumber(T value) {
+  // "-0" would read back as an integer, which has no such sign.
+  return value == 0 && std::signbit(value) ? "-0.0" : FormatDigits(value);
+}
+
+template <typename T>
 std::string FormatNumber(std::complex<T> value) {
-  const std::string imag = FormatNumber(value.imag());
-  return absl::StrCat(FormatNumber(value.real()), imag.starts_with('-') ? "" : "+", imag, "j");
+  const std::string imag = FormatDigits(value.imag());
+  return absl::StrCat(FormatDigits(value.real()), imag.starts_with('-') ? "" : "+", imag, "j");
 }
 
 std::string FormatElement(const files::ArrayView& array, int64_t index) {

@@ -30,6 +30,12 @@ def test_a_printed_result_reads_back_exactly(phasor, noise):
     assert_array_equal(phasor.result("eval z", [f"z={printed}"]), z)
 
 
+@pytest.mark.parametrize("x", [np.array([-0.0, 0, 1]), np.array([complex(-0.0, -0.0), 0])])
+def test_a_printed_zero_keeps_its_sign(phasor, x):
+    printed = phasor.text(f"eval x x={phasor.save(x)}")
+    assert phasor.result("eval x", [f"x={printed}"]).tobytes() == x.tobytes()
+
+
 def test_any_layout_of_a_file_gives_the_same_result(phasor):
     x = np.asfortranarray(np.arange(12).reshape(3, 4).astype(">i2"))
     assert_allclose(phasor.result("fft", x), np.fft.fft(x), atol=1e-13)
