@@ -38,7 +38,15 @@ std::vector<std::string> Prepare(const std::vector<std::string>& words) {
   return prepared;
 }
 
-void Declare(const Syntax& syntax, CLI::App& app, Bindings& bindings) {
+bool IsRepeated(const CLI::Option& option, const std::vector<std::string>& words) {
+  const auto names_it = [&](const std::string& word) {
+    return word.starts_with('-') && option.check_name(word.substr(0, word.find('=')));
+  };
+  return std::ranges::count_if(words, names_it) > 1;
+}
+
+void Declare(const Syntax& syntax, const std::vector<std::string>& words, CLI::App& app,
+             Bindings& bindings) {
   for (const Option& option : syntax.options()) {
     const bool positional = !option.name.starts_with('-');
     const std::string help = option.environment.empty()
@@ -48,7 +56,8 @@ void Declare(const Syntax& syntax, CLI::App& app, Bindings& bindings) {
     if (option.placeholder.empty() && !positional) {
       declared = app.add_flag(option.name)->description(help);
     } else {
-      declared = app.add_option(option.name)->description(help)->expected(1, option.most_words);
+      declared = app.add_option(option.name)->description(help);
+      declared->expected(1, IsRepeated(*declared, words) ? 1 : option.most_words);
       declared->type_name(option.placeholder);
       declared->option_text(option.placeholder + (option.required ? " (required)" : " "));
     }
@@ -99,9 +108,10 @@ absl::StatusOr<Command*> ParseCommandLine(const std::vector<std::string>& words,
   app.require_subcommand(0, 1)->fallthrough();
   app.set_version_flag("--version", "phasor " PHASOR_VERSION);
   Bindings bindings;
-  Declare(common, app, bindings);
+  Declare(common, words, app, bindings);
   for (const std::unique_ptr<Command>& command : commands) {
-    Declare(command->syntax(), *app.add_subcommand(command->name(), command->summary()), bindings);
+    Declare(command->syntax(), words, *app.add_subcommand(command->name(), command->summary()),
+            bindings);
   }
 
   try {

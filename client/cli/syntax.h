@@ -44,7 +44,7 @@ struct Option {
   std::string environment;  // The variable to read if the option is not given.
   bool required = false;
   bool repeats = false;
-  int most_words = 1;  // How many values may follow the name.
+  int most_words = 1;  // How many values may follow the name, if that is given only once.
 };
 
 // The options of a command, bound to variables that must outlive it. Each method returns the new

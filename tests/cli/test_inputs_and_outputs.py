@@ -141,3 +141,18 @@ def test_a_broken_pipe_leaves_no_draft(phasor):
         process.stdout.close()
     assert process.returncode == -signal.SIGPIPE
     assert set(Path().iterdir()) == inputs
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "-o fa.npy -o fb.npy a.npy b.npy",
+        "-o fa.npy a.npy --output fb.npy b.npy",
+        "-o fa.npy fb.npy a.npy b.npy",
+    ],
+)
+def test_outputs_may_come_before_inputs(phasor, arguments):
+    np.save("a.npy", [1.0])
+    np.save("b.npy", [2.0])
+    phasor.text("pair", arguments)
+    assert [np.load(f"{name}.npy")[0] for name in ("fa", "fb")] == [1, 2]
