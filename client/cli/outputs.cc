@@ -62,7 +62,7 @@ void Outputs::Declare(Syntax& syntax, int count) {
     if (!extension.empty() && extension != ".npy" && extension != ".png") {
       return absl::InvalidArgumentError("name a .npy file, or a .png for a picture");
     }
-    return Parse(path, paths_.emplace_back());
+    return Parse(path == "-" ? "/dev/stdout" : path, paths_.emplace_back());
   };
   syntax.Add({.name = "-o,--output",
               .placeholder = count == 2 ? "FILE FILE" : "FILE",

@@ -54,7 +54,7 @@ def test_pipes_carry_arrays(phasor, noise):
     assert_allclose(np.load("out.npy"), np.fft.fft(x))
 
 
-@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1", "-"])
 @pytest.mark.parametrize("make_file", [tempfile.TemporaryFile, tempfile.NamedTemporaryFile])
 @pytest.mark.parametrize("mode", ["w+b", "a+b"])
 def test_standard_output_may_be_a_file(phasor, name, make_file, mode):
