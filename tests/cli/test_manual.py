@@ -53,3 +53,10 @@ def test_the_worker_page_lists_every_flag(programs):
     usage = subprocess.check_output([programs / "phasord", "--help"], text=True)
     flag = "--[a-z][a-z-]+"
     assert set(re.findall(flag, read("worker"))) - {"--server"} == set(re.findall(flag, usage))
+
+
+@pytest.mark.skipif(not (DOCS.parent / ".git").exists(), reason="this is not a git checkout")
+def test_git_ignores_the_keys_and_environments_that_the_manual_makes():
+    text = read("deployment") + read("python")
+    for folder in re.findall(r"^(?:phasor credentials|python3 -m venv) (\S+)", text, re.MULTILINE):
+        subprocess.run(["git", "check-ignore", f"{folder}/file"], cwd=DOCS.parent, check=True)
