@@ -168,6 +168,7 @@ print(client.evaluate("r + s", r=resident, s=shared))
         "client.fft2(x)",
         "client.start.fft2(x).result()",
         "client.multislice(x[None], sampling=1, thickness=1, energy=1e5, progress=nap)",
+        "client.fft2(x, axes=(nap(0) or axis for axis in (0, 1)))",
     ],
 )
 def test_python_exits_while_a_daemon_thread_is_in_a_call(run_python, call):

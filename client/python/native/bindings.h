@@ -1,6 +1,7 @@
 #ifndef PHASOR_CLIENT_PYTHON_NATIVE_BINDINGS_H_
 #define PHASOR_CLIENT_PYTHON_NATIVE_BINDINGS_H_
 
+#include <cxxabi.h>
 #include <nanobind/nanobind.h>
 // Every file must see the same conversions.
 #include <nanobind/ndarray.h>
@@ -12,6 +13,7 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
+#include <unistd.h>
 
 #include <string_view>
 #include <utility>
@@ -24,6 +26,18 @@
 namespace phasor::python {
 
 namespace nb = nanobind;
+
+// Wraps whatever takes the GIL or runs Python code, which may yield it. An exiting interpreter ends
+// a daemon thread that asks for the GIL with pthread_exit, and neither a destructor nor nanobind
+// survives that unwinding. Such a thread stops here for good instead.
+template <typename Body>
+auto ParkAtExit(const Body& body) {
+  try {
+    return body();
+  } catch (const abi::__forced_unwind&) {
+    while (true) pause();
+  }
+}
 
 // Throws the exception from phasor._errors that fits `status`.
 [[noreturn]] void Raise(const absl::Status& status);

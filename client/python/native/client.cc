@@ -1,4 +1,3 @@
-#include <cxxabi.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -39,17 +38,6 @@ class ReleasedGil {
   }
 
  private:
-  // Once Python is exiting, it ends a daemon thread that asks for the GIL with pthread_exit, whose
-  // unwinding would abort the process at the first destructor. Such a thread stops here instead.
-  template <typename Body>
-  static void ParkAtExit(const Body& body) {
-    try {
-      body();
-    } catch (const abi::__forced_unwind&) {
-      while (true) pause();
-    }
-  }
-
   PyThreadState* const thread_ = PyEval_SaveThread();
 };
 

@@ -4,9 +4,10 @@ namespace phasor::python {
 
 void Raise(const absl::Status& status) {
   const nb::bytes message(status.message().data(), status.message().size());
-  const nb::object error =
-      nb::module_::import_("phasor._errors")
-          .attr("from_status")(absl::StatusCodeToString(status.code()), message);
+  const nb::object error = ParkAtExit([&] {
+    return nb::module_::import_("phasor._errors")
+        .attr("from_status")(absl::StatusCodeToString(status.code()), message);
+  });
   PyErr_SetObject(error.type().ptr(), error.ptr());
   throw nb::python_error();
 }
