@@ -37,8 +37,8 @@ class InputFile {
 };
 
 // A file that appears whole or not at all: it is written beside its path, and takes that name on
-// Commit. Dropping it sooner leaves the path as it was. A device or pipe is written in place.
-// Its errors name the path.
+// Commit. Dropping it sooner leaves the path as it was. A device, a pipe or an open descriptor
+// such as /dev/stdout is written in place. Its errors name the path.
 class OutputFile {
  public:
   static absl::StatusOr<OutputFile> Create(const std::string& path);
@@ -48,21 +48,20 @@ class OutputFile {
   absl::Status Commit();
 
   const std::string& path() const { return path_; }
+  // Where the path leads, if it is a symbolic link.
+  const std::string& destination() const { return destination_; }
 
  private:
-  struct Draft {
-    std::string path;
-    std::string destination;
-  };
   struct Discard {
-    void operator()(Draft* draft) const;
+    void operator()(std::string* draft) const;
   };
 
   OutputFile() = default;
   absl::Status LastError() const;
 
   std::string path_;
-  std::unique_ptr<Draft, Discard> draft_;
+  std::string destination_;
+  std::unique_ptr<std::string, Discard> draft_;  // Its path.
   std::unique_ptr<std::FILE, CloseFile> file_;
 };
 

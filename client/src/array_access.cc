@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/status_macros.h"
+#include "client/src/process.h"
 #include "client/src/region.h"
 #include "client/src/route.h"
 #include "proto/sizes.h"
@@ -34,7 +35,7 @@ Array ArrayAccess::MakeResident(ArrayView layout, std::shared_ptr<Route> route,
   layout.data = nullptr;
   Array array(std::move(layout), nullptr);
   array.resident_ =
-      std::make_shared<Resident>(std::move(route), std::move(handle), array.size_bytes());
+      MakeProcessOwned<Resident>(std::move(route), std::move(handle), array.size_bytes());
   return array;
 }
 
@@ -45,13 +46,16 @@ Array ArrayAccess::MakeShared(ArrayView layout, std::shared_ptr<Region> region) 
   return array;
 }
 
-absl::StatusOr<Array> ArrayAccess::Fit(ArrayView layout, Array buffer) {
+absl::StatusOr<Array> ArrayAccess::Fit(ArrayView layout, const Destination& destination) {
+  Array buffer = *destination.buffer;
   if (buffer.resident()) {
     return absl::InvalidArgumentError("a resident array is immutable, so cannot be a destination");
   }
-  if (buffer.dtype() != layout.dtype || buffer.size_bytes() < layout.size_bytes) {
-    return absl::InvalidArgumentError(absl::StrCat("the destination is ", Describe(buffer.view()),
-                                                   "; it must hold ", Describe(layout)));
+  if (buffer.dtype() != layout.dtype || buffer.size_bytes() < layout.size_bytes ||
+      (destination.exact && buffer.shape() != layout.shape)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the destination is ", Describe(buffer.view()),
+                     destination.exact ? "; it must be " : "; it must hold ", Describe(layout)));
   }
   layout.data = buffer.data();
   buffer.view_ = std::move(layout);

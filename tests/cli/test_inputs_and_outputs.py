@@ -1,4 +1,6 @@
+import signal
 import subprocess
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +30,12 @@ def test_a_printed_result_reads_back_exactly(phasor, noise):
     assert_array_equal(phasor.result("eval z", [f"z={printed}"]), z)
 
 
+@pytest.mark.parametrize("x", [np.array([-0.0, 0, 1]), np.array([complex(-0.0, -0.0), 0])])
+def test_a_printed_zero_keeps_its_sign(phasor, x):
+    printed = phasor.text(f"eval x x={phasor.save(x)}")
+    assert phasor.result("eval x", [f"x={printed}"]).tobytes() == x.tobytes()
+
+
 def test_any_layout_of_a_file_gives_the_same_result(phasor):
     x = np.asfortranarray(np.arange(12).reshape(3, 4).astype(">i2"))
     assert_allclose(phasor.result("fft", x), np.fft.fft(x), atol=1e-13)
@@ -44,6 +52,20 @@ def test_pipes_carry_arrays(phasor, noise):
     command = phasor.command("fft /dev/stdin -o /dev/stdout")
     Path("out.npy").write_bytes(subprocess.check_output(command, input=source))
     assert_allclose(np.load("out.npy"), np.fft.fft(x))
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1", "-"])
+@pytest.mark.parametrize("make_file", [tempfile.TemporaryFile, tempfile.NamedTemporaryFile])
+@pytest.mark.parametrize("mode", ["w+b", "a+b"])
+def test_standard_output_may_be_a_file(phasor, name, make_file, mode):
+    with make_file(mode, buffering=0, dir=".") as log:
+        log.write(b"before")
+        subprocess.run(phasor.command("eval x x=1,2 -o", name), stdout=log, check=True)
+        log.write(b"after")
+        log.seek(0)
+        assert log.read(6) == b"before"
+        assert_array_equal(np.load(log), [1, 2])
+        assert log.read() == b"after"
 
 
 def test_a_png_is_a_picture_with_a_choice_of_scale(phasor, noise):
@@ -77,7 +99,7 @@ def test_a_png_is_a_picture_with_a_choice_of_scale(phasor, noise):
         ("fft --values 1 -o out.txt", "name a .npy file"),
         ("fft --values 1 -o nowhere/out.npy", "nowhere/out.npy: cannot write"),
         ("fft --values 1 --log", "--log is for pictures"),
-        ("fft --values 1 --length 5000", "complex128 [5000], is too large to print"),
+        ("fft --values 1 --length 5000", "[5000], is too large to print"),
         ("pair --values 1 --values 2 -o a.npy", "2, not 1"),
         ("pair --values 1 --values 2 -o a.npy ./a.npy", "twice"),
         ("chrestenson --values 1,2,3,4 --radix 3 -o out.npy", "power"),
@@ -85,6 +107,7 @@ def test_a_png_is_a_picture_with_a_choice_of_scale(phasor, noise):
         ("propagator --shape 2,2 --sampling 1,1 --wavelength 633nm --distance 1", "plain number"),
         ("eval x x=1 x=2", "give it once"),
         ("eval x in.npy", "NAME=VALUE"),
+        ("matrix2 trace --values 1 -o a.npy -o b.npy", "1, not 2"),
         ("matrix2 square --values 1", "product|sandwich"),
     ],
 )
@@ -102,3 +125,34 @@ def test_a_failure_leaves_an_earlier_output_as_it_was(phasor, noise):
 
 def test_no_output_appears_if_a_later_one_fails(phasor):
     assert "/dev/full" in phasor.error("pair --values 1,2 --values 3,4 -o a.npy /dev/full")
+
+
+def test_a_dangling_link_and_its_target_are_one_output(phasor):
+    Path("link.npy").symlink_to("a.npy")
+    assert "twice" in phasor.error("pair --values 1 --values 2 -o link.npy a.npy")
+
+
+def test_a_broken_pipe_leaves_no_draft(phasor):
+    x = np.ones(100_000)
+    command = phasor.command("pair", x, x, "-o a.npy /dev/stdout")
+    inputs = set(Path().iterdir())
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.read(100_000)
+        process.stdout.close()
+    assert process.returncode == -signal.SIGPIPE
+    assert set(Path().iterdir()) == inputs
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "-o fa.npy -o fb.npy a.npy b.npy",
+        "-o fa.npy a.npy --output fb.npy b.npy",
+        "-o fa.npy fb.npy a.npy b.npy",
+    ],
+)
+def test_outputs_may_come_before_inputs(phasor, arguments):
+    np.save("a.npy", [1.0])
+    np.save("b.npy", [2.0])
+    phasor.text("pair", arguments)
+    assert [np.load(f"{name}.npy")[0] for name in ("fa", "fb")] == [1, 2]

@@ -17,9 +17,33 @@
 namespace phasor::python {
 namespace {
 
+// Lets other threads run Python while it lives.
+class ReleasedGil {
+ public:
+  ReleasedGil() = default;
+  ReleasedGil(const ReleasedGil&) = delete;
+  ReleasedGil& operator=(const ReleasedGil&) = delete;
+  ~ReleasedGil() {
+    ParkAtExit([this] { PyEval_RestoreThread(thread_); });
+  }
+
+  // Runs `body`, which must not throw, with the GIL. Only for the thread that released it.
+  template <typename Body>
+  void Borrow(const Body& body) const {
+    ParkAtExit([&] {
+      PyEval_RestoreThread(thread_);
+      body();
+      PyEval_SaveThread();
+    });
+  }
+
+ private:
+  PyThreadState* const thread_ = PyEval_SaveThread();
+};
+
 template <typename Body>
 auto WithoutGil(const Body& body) {
-  const nb::gil_scoped_release released;
+  const ReleasedGil gil;
   return body();
 }
 
@@ -28,13 +52,15 @@ auto WithoutGil(const Body& body) {
 template <typename Method>
 auto Interruptibly(CallOptions options, nb::handle progress, const Method& method) {
   std::exception_ptr raised;
-  const auto in_python = [&raised](const auto& body) {
-    const nb::gil_scoped_acquire acquired;
-    try {
-      if (!raised) body();
-    } catch (const nb::python_error&) {
-      raised = std::current_exception();
-    }
+  std::optional<ReleasedGil> gil;
+  const auto in_python = [&](const auto& body) {
+    gil->Borrow([&] {
+      try {
+        if (!raised) body();
+      } catch (const nb::python_error&) {
+        raised = std::current_exception();
+      }
+    });
   };
   options.should_cancel = [&] {
     in_python([] {
@@ -45,7 +71,9 @@ auto Interruptibly(CallOptions options, nb::handle progress, const Method& metho
   if (!progress.is_none()) {
     options.on_progress = [&](double fraction) { in_python([&] { progress(fraction); }); };
   }
-  auto result = WithoutGil([&] { return method(std::move(options)); });
+  gil.emplace();
+  auto result = method(std::move(options));
+  gil.reset();
   if (raised) std::rethrow_exception(raised);
   return ValueOrRaise(std::move(result));
 }
@@ -67,7 +95,9 @@ struct Request {
     }
     if (out.is_none()) return;
     const Input buffer = ToInput(out);
-    options.into.emplace_back(buffer.array()).borrowed = buffer.borrowed();
+    Destination& destination = options.into.emplace_back(buffer.array());
+    destination.borrowed = buffer.borrowed();
+    destination.exact = true;
   }
 
   const AnyOperation* operation = nullptr;  // One of these two is set.
@@ -211,18 +241,16 @@ class Connection {
 
 void BindClient(nb::module_& module) {
   using nb::arg;
-  using ReleaseGil = nb::call_guard<nb::gil_scoped_release>;
   nb::class_<ProgramRun>(module, "ProgramRun").def(nb::init<Program, std::vector<Value>>());
 
   nb::class_<StartedCall>(module, "Call")
+      .def("wait_for",
+           [](const StartedCall& c, double seconds) {
+             RefuseForkedChild();
+             return WithoutGil([&] { return c.call.WaitFor(absl::Seconds(seconds)); });
+           })
       .def(
-          "wait_for",
-          [](const StartedCall& c, double seconds) {
-            return c.call.WaitFor(absl::Seconds(seconds));
-          },
-          ReleaseGil())
-      .def(
-          "cancel", [](const StartedCall& c) { c.call.Cancel(); }, ReleaseGil())
+          "cancel", [](const StartedCall& c) { c.call.Cancel(); }, nb::call_guard<ReleasedGil>())
       .def("outputs", [](const StartedCall& c) { return OutputsOf(ValueOrRaise(c.call.Wait())); })
       .def("timing", [](const StartedCall& c) { return TimingOf(ValueOrRaise(c.call.Wait())); })
       .def("progress", [](const StartedCall& c) { return c.progress->load(); });
