@@ -103,7 +103,6 @@ class RunCommand : public Command {
   absl::Status Run(const Session& session) override {
     const absl::StatusOr<Program> program = ReadProgram(path_);
     PHASOR_RETURN_IF_ERROR(files::AboutFile(path_, program.status()));
-    outputs_.Expect(program->DefaultOutputCount());
     PHASOR_ASSIGN_OR_RETURN(std::vector<Input> inputs, inputs_.ReadArrays());
     for (const auto& [name, number] : inputs_.numbers()) {
       const auto to_array = [](auto value) { return Array(std::vector{value}, Shape()); };

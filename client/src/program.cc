@@ -1,7 +1,5 @@
 #include "phasor/program.h"
 
-#include <algorithm>
-
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
@@ -10,26 +8,6 @@
 #include "google/protobuf/util/json_util.h"
 
 namespace phasor {
-namespace {
-
-bool HasDetectors(const v1::Step& multislice) {
-  // They are the fourth of five inputs, and inputs without a name fill the places left free.
-  const auto& named = multislice.named_inputs();
-  return named.contains("detectors") ||
-         multislice.inputs_size() + named.size() - named.count("propagator") >= 4;
-}
-
-int OutputCountOf(const v1::Step& step) {
-  if (step.has_real_pair_fft() || step.has_top_k()) return 2;
-  if (step.matrix2().operation() == v1::Matrix2::INVERSE) return 2;
-  if (!step.has_multislice()) return 1;
-  const v1::Multislice& multislice = step.multislice();
-  const int waves = multislice.waves() || !multislice.depths().empty() ? 1 : 0;
-  const int patterns = multislice.pattern_shape().empty() ? 0 : 1;
-  return std::max(1, waves + (HasDetectors(step) ? 1 : 0) + patterns);
-}
-
-}  // namespace
 
 Value Value::operator[](std::string_view output) const {
   return {absl::StrCat(*origin_, ".", std::string(output)), origin_};
@@ -87,13 +65,6 @@ Value Program::Named(std::string name) {
   const auto origin = std::make_shared<const std::string>(name);
   origins_.insert(origin);
   return {std::move(name), origin};
-}
-
-int Program::DefaultOutputCount() const {
-  v1::Program message;
-  if (!message.ParseFromString(encoded_)) return 0;
-  if (!message.outputs().empty() || message.steps().empty()) return message.outputs_size();
-  return OutputCountOf(*message.steps().rbegin());
 }
 
 absl::Status Program::CheckOwn(const Value& value) const {

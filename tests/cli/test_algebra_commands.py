@@ -83,47 +83,7 @@ def test_run_writes_each_output_of_a_program(phasor, noise, encoding, newline):
 def test_run_names_its_outputs(phasor):
     Path("p.json").write_text(json.dumps(PROGRAM))
     assert phasor.text("run p.json x=1,2 gain=1").startswith("power:\n[9, 1]\nspectrum:\n")
-
-
-OPTICS = {"sampling": [1], "thickness": [1], "energy": 1e5}
-
-
-@pytest.mark.parametrize(
-    ("step", "outputs", "count"),
-    [
-        ({"inputs": ["m"], "fft": {}}, [], 1),
-        ({"inputs": ["m"], "fft": {}}, ["m", "s", "last"], 3),
-        ({"inputs": ["m", "m"], "real_pair_fft": {}}, [], 2),
-        ({"inputs": ["m"], "top_k": {"k": 1}}, [], 2),
-        ({"inputs": ["m"], "matrix2": {"operation": "INVERSE"}}, [], 2),
-        ({"inputs": ["s"], "multislice": OPTICS}, [], 1),
-        ({"inputs": ["s", "m", "m", "s"], "multislice": OPTICS | {"waves": True}}, [], 2),
-        (
-            {
-                "inputs": ["s", "m", "m"],
-                "named_inputs": {"propagator": "m"},
-                "multislice": {"sampling": [1], "energy": 1e5, "waves": True},
-            },
-            [],
-            1,
-        ),
-        (
-            {
-                "named_inputs": {"potential": "s", "detectors": "s"},
-                "multislice": OPTICS | {"depths": [1], "pattern_shape": [2, 2]},
-            },
-            [],
-            3,
-        ),
-    ],
-)
-def test_run_counts_its_files_before_the_call(phasor, step, outputs, count):
-    Path("p.json").write_text(json.dumps({"steps": [step | {"name": "last"}], "outputs": outputs}))
-    run = "run p.json m=[[1.0,2],[3,4]] s=[[[1.0,2],[3,4]]]"
-    files = [f"-o {i}.npy" for i in range(count)]
-    message = phasor.error(run, *files, "-o more.npy --server unix:nobody")
-    assert f"{count}, not {count + 1}" in message
-    phasor.text(run, *files)
+    assert "[power, spectrum]" in phasor.error("run p.json x=1,2 gain=1 -o one.npy")
 
 
 def test_a_broken_program_is_named(phasor):

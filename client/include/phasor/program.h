@@ -83,10 +83,6 @@ class Program {
   // Refers to an input that Client::Run will be given under `name`, or to a step read from JSON.
   Value Named(std::string name);
 
-  // How many outputs Client::Run gives if asked for none: those that the JSON lists, or else those
-  // of the last step.
-  int DefaultOutputCount() const;
-
  private:
   friend struct sdk::ProgramAccess;
 
