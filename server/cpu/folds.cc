@@ -1,70 +1,32 @@
 #include "cpu/folds.h"
 
 #include <algorithm>
-#include <limits>
 #include <type_traits>
 
 #include "cpu/simd.h"
-#include "phasor/elementwise.h"
+#include "phasor/reducers.h"
 
 namespace phasor::cpu {
 namespace {
 
-template <typename T>
-constexpr T kLeast = std::is_integral_v<T> ? std::numeric_limits<T>::min()
-                                           : -std::numeric_limits<T>::infinity();
-template <typename T>
-constexpr T kGreatest = std::is_integral_v<T> ? std::numeric_limits<T>::max()
-                                              : std::numeric_limits<T>::infinity();
-
-// A complex sum is two real ones side by side.
-template <typename T, int kParts = 1>
-struct SumOf {
-  using Value = T;
-  using Lane = std::conditional_t<std::is_integral_v<T>, T, double>;
-  static constexpr int kWidth = kParts;
-  static constexpr Lane kEmpty = 0;
-  static Lane Lift(T value, int64_t /*place*/) { return value; }
-  static Lane Combine(Lane a, Lane b) { return a + b; }
-  static T Finish(Lane lane, int64_t /*divisor*/) { return static_cast<T>(lane); }
-};
-
-template <typename T, bool kMax>
-struct ExtremeOf {
-  using Value = T;
-  using Lane = T;
-  static constexpr int kWidth = 1;
-  static constexpr Lane kEmpty = kMax ? kLeast<T> : kGreatest<T>;
-  static Lane Lift(T value, int64_t /*place*/) { return value; }
-  static Lane Combine(Lane a, Lane b) { return kMax ? op::Maximum(a, b) : op::Minimum(a, b); }
-  static T Finish(Lane lane, int64_t /*divisor*/) { return lane; }
-};
-
-template <typename T>
-struct ArgMaxOf {
-  using Value = T;
-  struct Lane {
-    int64_t key;
-    int64_t place;
-  };
-  static constexpr int kWidth = 1;
-  static constexpr Lane kEmpty = {kLeast<int64_t>, kGreatest<int64_t>};
-  static Lane Lift(T value, int64_t place) { return {op::SortKey(value), place}; }
-  static Lane Combine(Lane a, Lane b) {
-    const bool wins = (b.key > a.key) | ((b.key == a.key) & (b.place < a.place));
-    return {wins ? b.key : a.key, wins ? b.place : a.place};
+// Over integer keys, since compilers make vectors only of states whose members are alike.
+struct ArgMaxOfKeys : reducer::ArgMax<int64_t> {
+  template <typename T>
+  static State Lift(T value, int64_t place) {
+    return {op::SortKey(value), place};
   }
-  static int64_t Finish(Lane lane, int64_t divisor) { return lane.place / divisor; }
 };
 
-template <typename Rule>
+// Each lane is kWidth states of the reducer, for values of type T. A complex sum is two real ones
+// side by side.
+template <typename Rule, typename T, int kWidth = 1>
 struct FoldLoops {
-  using Lane = typename Rule::Lane;
+  using Lane = typename Rule::State;
 
   struct Clear {
     template <int kVectorBytes>
     static void Run(std::byte* lanes, int64_t count) {
-      std::fill_n(reinterpret_cast<Lane*>(lanes), count * Rule::kWidth, Rule::kEmpty);
+      std::fill_n(reinterpret_cast<Lane*>(lanes), count * kWidth, Rule::Identity());
     }
   };
 
@@ -72,9 +34,9 @@ struct FoldLoops {
     template <int kVectorBytes>
     static void Run(std::byte* lanes, const std::byte* values, int64_t count, int64_t first_place) {
       auto* __restrict to = reinterpret_cast<Lane*>(lanes);
-      const auto* __restrict from = reinterpret_cast<const typename Rule::Value*>(values);
-      for (int64_t i = 0; i < count * Rule::kWidth; ++i) {
-        to[i] = Rule::Combine(to[i], Rule::Lift(from[i], first_place + i));
+      const auto* __restrict from = reinterpret_cast<const T*>(values);
+      for (int64_t i = 0; i < count * kWidth; ++i) {
+        to[i] = Rule::Join(to[i], Rule::Lift(from[i], first_place + i));
       }
     }
   };
@@ -84,28 +46,34 @@ struct FoldLoops {
     static void Run(std::byte* lanes, const std::byte* others, int64_t count) {
       auto* __restrict to = reinterpret_cast<Lane*>(lanes);
       const auto* __restrict from = reinterpret_cast<const Lane*>(others);
-      for (int64_t i = 0; i < count * Rule::kWidth; ++i) to[i] = Rule::Combine(to[i], from[i]);
+      for (int64_t i = 0; i < count * kWidth; ++i) to[i] = Rule::Join(to[i], from[i]);
     }
   };
 
   static void Finish(const std::byte* lanes, int64_t count, int64_t divisor, std::byte* results) {
     const auto* from = reinterpret_cast<const Lane*>(lanes);
-    auto* to = reinterpret_cast<decltype(Rule::Finish(*from, 1))*>(results);
-    for (int64_t i = 0; i < count * Rule::kWidth; ++i) to[i] = Rule::Finish(from[i], divisor);
+    for (int64_t i = 0; i < count * kWidth; ++i) {
+      if constexpr (std::is_same_v<Rule, ArgMaxOfKeys>) {
+        reinterpret_cast<int64_t*>(results)[i] = Rule::Result(from[i]) / divisor;
+      } else {
+        reinterpret_cast<T*>(results)[i] = static_cast<T>(Rule::Result(from[i]));
+      }
+    }
   }
 
   static Fold Get() {
-    return {sizeof(Lane) * Rule::kWidth, Versions<Clear>::For(), Versions<Take>::For(),
+    return {sizeof(Lane) * kWidth, Versions<Clear>::For(), Versions<Take>::For(),
             Versions<Merge>::For(), &Finish};
   }
 };
 
 template <typename T>
 Fold FindRealFold(plan::Reduction reduction) {
-  if (reduction == plan::Reduction::kSum) return FoldLoops<SumOf<T>>::Get();
-  if (reduction == plan::Reduction::kMin) return FoldLoops<ExtremeOf<T, false>>::Get();
-  if (reduction == plan::Reduction::kMax) return FoldLoops<ExtremeOf<T, true>>::Get();
-  return FoldLoops<ArgMaxOf<T>>::Get();
+  using Wide = std::conditional_t<std::is_integral_v<T>, T, double>;
+  if (reduction == plan::Reduction::kSum) return FoldLoops<reducer::Sum<Wide>, T>::Get();
+  if (reduction == plan::Reduction::kMin) return FoldLoops<reducer::Min<T>, T>::Get();
+  if (reduction == plan::Reduction::kMax) return FoldLoops<reducer::Max<T>, T>::Get();
+  return FoldLoops<ArgMaxOfKeys, T>::Get();
 }
 
 }  // namespace
@@ -113,9 +81,9 @@ Fold FindRealFold(plan::Reduction reduction) {
 Fold FindFold(plan::Reduction reduction, plan::DType dtype) {
   switch (dtype) {
     case plan::DType::kComplex64:
-      return FoldLoops<SumOf<float, 2>>::Get();
+      return FoldLoops<reducer::Sum<double>, float, 2>::Get();
     case plan::DType::kComplex128:
-      return FoldLoops<SumOf<double, 2>>::Get();
+      return FoldLoops<reducer::Sum<double>, double, 2>::Get();
     case plan::DType::kFloat32:
       return FindRealFold<float>(reduction);
     case plan::DType::kFloat64:

@@ -15,18 +15,13 @@ constexpr int64_t kConflictingStride = 512;
 
 // The axis along which a load is dense, if it takes conflicting strides along the last.
 std::optional<int> TransposedAxis(const plan::Map& map, const plan::Term& load) {
-  const plan::Term& offset = map.formula.terms[load.args[0]];
-  std::optional<int> dense;
-  bool conflicts = false;
-  for (size_t i = 0; i < offset.coefficients.size(); ++i) {
-    const plan::Term& index = map.formula.terms[offset.args[i]];
-    if (index.kind != plan::Term::Kind::kIndex) continue;
-    if (offset.coefficients[i] == 1) dense = index.slot;
-    if (index.slot + 1 == std::ssize(map.domain)) {
-      conflicts = offset.coefficients[i] * SizeOf(load.dtype) % kConflictingStride == 0;
-    }
+  const int last = static_cast<int>(map.domain.size()) - 1;
+  const int64_t stride_bytes = StrideAlong(map.formula, load, last) * SizeOf(load.dtype);
+  if (stride_bytes == 0 || stride_bytes % kConflictingStride != 0) return std::nullopt;
+  for (int axis = 0; axis < last; ++axis) {
+    if (StrideAlong(map.formula, load, axis) == 1) return axis;
   }
-  return conflicts ? dense : std::nullopt;
+  return std::nullopt;
 }
 
 // The domain's own order, unless a load is transposed: then tiles, so that both it and the stores

@@ -17,12 +17,8 @@ constexpr int64_t kLongCutAxis = 200;
 constexpr int64_t kMostPatternPoints = 1 << 16;
 constexpr int64_t kMostRowPoints = 4096;
 
-bool Divides(const Instruction& instruction) {
-  return instruction.kind == Kind::kQuotient || instruction.kind == Kind::kRemainder;
-}
-
 void ChooseBlockAxis(Program& program) {
-  const bool cuts = std::ranges::any_of(program.instructions, Divides);
+  const bool cuts = std::ranges::any_of(program.instructions, &Instruction::Divides);
   const int64_t patterns =
       std::ranges::count(program.instructions, Kind::kLinear, &Instruction::kind);
   const int64_t most = std::min(cuts ? kMostRowPoints : 512, kMostPatternPoints / (patterns + 1));
@@ -80,7 +76,7 @@ void FindRowPatterns(Program& program) {
   for (Instruction& instruction : program.instructions) {
     if (instruction.kind == Kind::kLinear) {
       TabulateLinear(program, instruction);
-    } else if (Divides(instruction)) {
+    } else if (instruction.Divides()) {
       const Instruction& dividend = program.instructions[instruction.args[0]];
       if (IsPattern(program, dividend)) TabulateDivision(dividend, instruction);
     }

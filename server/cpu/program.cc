@@ -164,9 +164,7 @@ std::vector<ProgramAxis> NaturalAxes(const plan::Shape& domain, int tasks) {
 }
 
 Program MakeProgram(const plan::Reduce& reduce, const Batch& batch, int inner_axes) {
-  plan::Shape domain = reduce.kept;
-  domain.insert(domain.end(), reduce.reduced.begin(), reduce.reduced.end());
-  std::vector<ProgramAxis> axes = NaturalAxes(domain, batch.tasks);
+  std::vector<ProgramAxis> axes = NaturalAxes(reduce.Domain(), batch.tasks);
   const auto reduced = axes.begin() + 1 + std::ssize(reduce.kept);
   std::rotate(reduced - inner_axes, reduced, axes.end());
   return MakeProgram(reduce.formula, axes, reduce.value, batch);

@@ -28,6 +28,8 @@ struct Program {
     plan::Shape axis_coefficients;
     int64_t step = 0;
     std::vector<int64_t> pattern;
+
+    bool Divides() const { return kind == Kind::kQuotient || kind == Kind::kRemainder; }
   };
 
   plan::Shape extents;

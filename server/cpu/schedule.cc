@@ -39,8 +39,7 @@ std::vector<int> Cutters(const Program& program) {
   std::vector<bool> is_index(program.instructions.size());
   for (size_t id = 0; id < is_index.size(); ++id) {
     const Instruction& instruction = program.instructions[id];
-    const bool divides =
-        instruction.kind == Kind::kQuotient || instruction.kind == Kind::kRemainder;
+    const bool divides = instruction.Divides();
     const bool of_index =
         std::ranges::any_of(instruction.args, [&](int arg) { return is_index[arg]; });
     const bool applies = instruction.kind == Kind::kApply;

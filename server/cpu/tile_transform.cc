@@ -46,7 +46,7 @@ ButterflyStage& TileTransform::AddStage(int radix, int64_t points, VectorWidth w
 TileTransform TileTransform::Kronecker(plan::DType dtype, absl::Span<const int> radices,
                                        plan::Direction direction, VectorWidth width) {
   constexpr int kMostJoinedPoints = 9;  // Equal digits share a stage while they fit in registers.
-  TileTransform transform(dtype, plan::ElementCount({radices.begin(), radices.end()}), direction);
+  TileTransform transform(dtype, plan::Product(radices), direction);
   for (size_t i = 0; i < radices.size();) {
     const int radix = radices[i++];
     int points = radix;

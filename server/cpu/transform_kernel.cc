@@ -41,7 +41,7 @@ class TransformKernel final : public Kernel {
 // will keep a tile in the second-level cache, and give each tile enough lines.
 size_t DigitsOfNextPass(absl::Span<const int> digits, int64_t tile_rows) {
   const int64_t most = std::clamp<int64_t>(tile_rows, 16, 1024);
-  const int64_t length = plan::ElementCount({digits.begin(), digits.end()});
+  const int64_t length = plan::Product(digits);
   const double passes = std::ceil(std::log2(length) / std::log2(most));
   const double even = std::pow(length, 1 / passes) - 0.5;
   size_t taken = 1;
@@ -63,7 +63,7 @@ std::unique_ptr<Kernel> MakeKroneckerKernel(const plan::Transform& transform, co
     const auto taken =
         digits.last(DigitsOfNextPass(digits, elements * SizeOf(dtype) / kTileRowBytes));
     spec.columns *= spec.length;
-    spec.length = plan::ElementCount({taken.begin(), taken.end()});
+    spec.length = plan::Product(taken);
     spec.matrices /= spec.length;
     passes.push_back(
         MakeTilePass(spec, TileTransform::Kronecker(dtype, taken, transform.direction)));

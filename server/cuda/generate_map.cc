@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstdlib>
 #include <optional>
 
 #include "absl/strings/str_cat.h"
@@ -14,25 +13,15 @@ namespace {
 constexpr int kSquare = 32;
 constexpr int64_t kFewPoints = 1 << 16;
 
-int64_t StrideAlong(const plan::Formula& formula, int offset, int axis) {
-  const plan::Term& term = formula.terms[offset];
-  for (size_t i = 0; i < term.coefficients.size(); ++i) {
-    const plan::Term& arg = formula.terms[term.args[i]];
-    if (arg.kind == plan::Term::Kind::kIndex && arg.slot == axis)
-      return std::abs(term.coefficients[i]);
-  }
-  return 0;
-}
-
 // The axis along which some load is contiguous, if it jumps along the last one.
 std::optional<int> TransposedAxis(const plan::Map& map) {
   const int last = static_cast<int>(map.domain.size()) - 1;
   if (map.domain[last] < kSquare / 2) return std::nullopt;
   for (const plan::Term& term : map.formula.terms) {
     if (term.kind != plan::Term::Kind::kLoad) continue;
-    if (StrideAlong(map.formula, term.args[0], last) < kSquare / 2) continue;
+    if (StrideAlong(map.formula, term, last) < kSquare / 2) continue;
     for (int axis = 0; axis < last; ++axis) {
-      if (StrideAlong(map.formula, term.args[0], axis) == 1) return axis;
+      if (StrideAlong(map.formula, term, axis) == 1) return axis;
     }
   }
   return std::nullopt;

@@ -11,9 +11,8 @@ namespace {
 
 // Enough to fill any GPU. Not taken from the device, so that sums agree between GPUs.
 constexpr int64_t kWantedBlocks = 2048;
-constexpr int kWarpLanes = 32;
 constexpr int64_t kMostPrivateBins = 8192;
-constexpr int64_t kStateBytes = 16;  // The largest State in kernels/reduce.cuh.
+constexpr int64_t kStateBytes = 16;  // The largest State in phasor/reducers.h.
 
 // The arguments of a kernel::Walk.
 struct WalkShape {
@@ -50,12 +49,12 @@ std::string ReducerType(plan::Reduction reduction, plan::DType dtype) {
   if (reduction == plan::Reduction::kSum) {
     if (plan::IsInexact(dtype))
       dtype = IsComplex(dtype) ? plan::DType::kComplex128 : plan::DType::kFloat64;
-    return absl::StrCat("kernel::Sum<", TypeName(dtype), ">");
+    return absl::StrCat("reducer::Sum<", TypeName(dtype), ">");
   }
   const char* name = reduction == plan::Reduction::kMin   ? "Min"
                      : reduction == plan::Reduction::kMax ? "Max"
                                                           : "ArgMax";
-  return absl::StrCat("kernel::", name, "<", TypeName(dtype), ">");
+  return absl::StrCat("reducer::", name, "<", TypeName(dtype), ">");
 }
 
 int64_t BlocksPerPart(int64_t kept, const WalkShape& walk) {
@@ -64,7 +63,7 @@ int64_t BlocksPerPart(int64_t kept, const WalkShape& walk) {
 
 KernelCall JoinParts(const plan::Reduce& reduce, const plan::Plan& plan, const std::string& reducer,
                      const kernel::Arguments& first) {
-  const WalkShape walk = ChooseWalk(first.count, first.parts, true, 8, kWarpLanes);
+  const WalkShape walk = ChooseWalk(first.count, first.parts, true, 8, kernel::kWarp);
   const plan::Formula nothing;
   const std::string body = absl::StrFormat(
       "  kernel::Reduce<%1$s, %2$s>(kernel::Partials<%1$s>{arguments}, arguments, output);\n",
@@ -79,8 +78,7 @@ KernelCall JoinParts(const plan::Reduce& reduce, const plan::Plan& plan, const s
 }
 
 FormulaPrinter PrintValue(const plan::Reduce& reduce, const plan::Plan& plan) {
-  plan::Shape domain = reduce.kept;
-  domain.insert(domain.end(), reduce.reduced.begin(), reduce.reduced.end());
+  const plan::Shape domain = reduce.Domain();
   std::vector<std::string> indices = SplitIndex("kept", reduce.kept);
   for (std::string& index : SplitIndex("reduced", reduce.reduced))
     indices.push_back(std::move(index));
@@ -99,7 +97,7 @@ std::vector<KernelCall> GenerateReduce(const plan::Reduce& reduce, const plan::P
   const bool counts = reduce.reduction == plan::Reduction::kHistogram;
   const WalkShape walk =
       ChooseWalk(kept, reduced, reduce.reduces_last_axis, UnrollFor(reduce.formula, {reduce.value}),
-                 counts ? kernel::kBlockThreads : kWarpLanes);
+                 counts ? kernel::kBlockThreads : kernel::kWarp);
   const int64_t blocks_per_part = BlocksPerPart(kept, walk);
   const int64_t rounds = plan::CeilDivide(reduced, int64_t{walk.lanes} * walk.unroll);
   // The last bound keeps a block's share of a histogram within its 32-bit counts.

@@ -1,15 +1,12 @@
 #include "cuda/twiddles.h"
 
-#include <functional>
-#include <numeric>
-
 #include "phasor/butterfly.h"
 
 namespace phasor::cuda {
 
 std::vector<std::complex<double>> TwiddleTable(const plan::Radices& radices) {
   std::vector<std::complex<double>> table;
-  int length = std::accumulate(radices.begin(), radices.end(), 1, std::multiplies());
+  auto length = static_cast<int>(plan::Product(radices));
   for (const int radix : radices) {
     const int later = length / radix;
     for (int j = 1; j < radix; ++j) {

@@ -1,5 +1,7 @@
 #include "plan/formula.h"
 
+#include <cstdlib>
+
 namespace phasor::plan {
 
 std::vector<bool> TermsNeededBy(const Formula& formula, const std::vector<int>& results) {
@@ -19,6 +21,16 @@ std::vector<int> TermsStored(const Formula& formula) {
     if (store.guard != kNoTerm) terms.push_back(store.guard);
   }
   return terms;
+}
+
+int64_t StrideAlong(const Formula& formula, const Term& load, int axis) {
+  const Term& offset = formula.terms[load.args[0]];
+  for (size_t i = 0; i < offset.coefficients.size(); ++i) {
+    const Term& index = formula.terms[offset.args[i]];
+    if (index.kind == Term::Kind::kIndex && index.slot == axis)
+      return std::abs(offset.coefficients[i]);
+  }
+  return 0;
 }
 
 int CostOf(const Formula& formula, const std::vector<int>& results) {

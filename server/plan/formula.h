@@ -69,6 +69,9 @@ std::vector<bool> TermsNeededBy(const Formula& formula, const std::vector<int>& 
 // The offsets, values and guards of the stores.
 std::vector<int> TermsStored(const Formula& formula);
 
+// How far a load moves for a step along a domain axis, if its offset is linear in that; else 0.
+int64_t StrideAlong(const Formula& formula, const Term& load, int axis);
+
 // The cost of computing `results`, in the units of OpInfo::cost.
 int CostOf(const Formula& formula, const std::vector<int>& results);
 

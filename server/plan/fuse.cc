@@ -162,8 +162,7 @@ class StepWriter {
     }
     reduce.count = node.spec.size() / ElementCount(reduce.kept);
 
-    Shape domain = reduce.kept;
-    domain.insert(domain.end(), reduce.reduced.begin(), reduce.reduced.end());
+    const Shape domain = reduce.Domain();
     FormulaBuilder builder(domain);
     const Index point = builder.Point();
     Index index;

@@ -6,12 +6,17 @@
 #include <variant>
 
 #include "absl/container/inlined_vector.h"
+#include "absl/types/span.h"
 #include "plan/array_spec.h"
 #include "plan/op.h"
 
 namespace phasor::plan {
 
 using Radices = absl::InlinedVector<int, 4>;
+
+inline int64_t Product(absl::Span<const int> radices) {
+  return ElementCount({radices.begin(), radices.end()});
+}
 
 // A constant of any dtype: `integer` holds bools and integers, `number` the rest.
 struct Scalar {

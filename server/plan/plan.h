@@ -30,6 +30,12 @@ struct Reduce {
   Formula formula;
   int value = kNoTerm;
   Operand output;
+
+  Shape Domain() const {
+    Shape domain = kept;
+    domain.insert(domain.end(), reduced.begin(), reduced.end());
+    return domain;
+  }
 };
 
 // A bare DFT from one whole buffer to another, which for kComplex may be the same one. `shape` is

@@ -234,7 +234,7 @@ Value TransformRewriter::KroneckerPasses(Value value, const node::Kronecker& kro
   const Shape shape = value.shape();
   int64_t inner = 1;
   for (Radices& radices : passes) {
-    const int64_t length = ElementCount(Shape(radices.begin(), radices.end()));
+    const int64_t length = Product(radices);
     value = Reshape(value, {value.size() / (length * inner), length, inner});
     value = AddPass(value, 1, kronecker.direction, std::move(radices));
     inner *= length;

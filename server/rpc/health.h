@@ -11,7 +11,7 @@
 namespace phasor::rpc {
 
 // gRPC's standard health service, for one server. The library's own starts threads that compete
-// with ours for every socket, which doubles the time of a small call. Thread-safe.
+// with ours for every socket, which slows small calls. Thread-safe.
 class Health final : public grpc::health::v1::Health::Service {
  public:
   using Request = grpc::health::v1::HealthCheckRequest;

@@ -34,6 +34,7 @@ void Service::Stop() {
   // A session may start an operation until it is gone, and none may start on a closed queue.
   worker_.sessions.AwaitEmpty();
   queue_->Shutdown();
+  // Destroying the pollers drains the queue, which gRPC requires even if they never started.
   if (!pollers_) pollers_.emplace(*queue_, 0, runtime::Clock::duration::zero());
   pollers_.reset();
 }

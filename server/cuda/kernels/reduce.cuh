@@ -3,6 +3,7 @@
 
 #include "cuda/kernels/arguments.h"
 #include "phasor/elementwise.h"
+#include "phasor/reducers.h"
 
 namespace phasor::kernel {
 
@@ -54,57 +55,6 @@ struct Walk {
   int lane;
   int part;
   Int64 kept;
-};
-
-template <typename T>
-__device__ T Lowest() {
-  if constexpr (op::kIsFloat<T>) return -__int_as_float(0x7f800000);
-  return T(Int64(1) << 63);
-}
-
-// Each reducer has a State, its Identity, a Lift of a value into it, a Join of two that does not
-// depend on their order, and the Result of the last.
-template <typename Wide>
-struct Sum {
-  using State = Wide;
-  static __device__ State Identity() { return op::Cast<Wide>(0); }
-  template <typename T>
-  static __device__ State Lift(T value, Int64) {
-    return op::Cast<Wide>(value);
-  }
-  static __device__ State Join(State a, State b) { return op::Add(a, b); }
-  static __device__ Wide Result(State state) { return state; }
-};
-
-template <typename T>
-struct Max {
-  using State = T;
-  static __device__ State Identity() { return Lowest<T>(); }
-  static __device__ State Lift(T value, Int64) { return value; }
-  static __device__ State Join(State a, State b) { return op::Maximum(a, b); }
-  static __device__ T Result(State state) { return state; }
-};
-
-template <typename T>
-struct Min : Max<T> {
-  static __device__ T Identity() { return -(Lowest<T>() + 1); }
-  static __device__ T Join(T a, T b) { return op::Minimum(a, b); }
-};
-
-template <typename T>
-struct ArgMax {
-  struct State {
-    T value;
-    Int64 place;
-  };
-  static __device__ State Identity() { return {Lowest<T>(), Min<Int64>::Identity()}; }
-  static __device__ State Lift(T value, Int64 place) { return {value, place}; }
-  static __device__ State Lift(State state, Int64) { return state; }
-  static __device__ State Join(State a, State b) {
-    const auto beats = [](T x, T y) { return !(x <= y) && !op::IsNan(y); };
-    return beats(a.value, b.value) || (a.place < b.place && !beats(b.value, a.value)) ? a : b;
-  }
-  static __device__ Int64 Result(State state) { return state.place; }
 };
 
 // Writes each kept point's result, or with several parts leaves their states in scratch memory.
