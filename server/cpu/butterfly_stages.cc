@@ -1,5 +1,6 @@
 #include "cpu/butterfly_stages.h"
 
+#include "cpu/butterfly_walk.h"
 #include "phasor/butterfly.h"
 
 namespace phasor::cpu {
@@ -8,53 +9,11 @@ namespace {
 using Stage = ButterflyStage;
 using StageLoop = ButterflyStage::Loop;
 
-// Calls body(first row, distance between rows, turn) for each butterfly, in units of V. The
-// twiddle factor of its result k is root k * turn.
-template <typename V, typename Body>
-void ForEachButterfly(const Stage& stage, std::byte* tile, const Body& body) {
-  constexpr int64_t kRow = kTileRowBytes / sizeof(V);
-  const int64_t distance = stage.stride * kRow;
-  const int64_t span = distance * stage.points;
-  const int64_t end = stage.rows * kRow;
-  const int64_t turn_step = stage.twiddles ? end / span : 0;
-  for (int64_t block = 0; block < end; block += span) {
-    for (int64_t row = block, turn = 0; row < block + distance; row += kRow, turn += turn_step) {
-      body(reinterpret_cast<V*>(tile) + row, distance, turn);
-    }
-  }
-}
-
-// The points of one complex butterfly, for one vector of lines.
-template <typename T, typename V>
-struct Points {
-  V* re;
-  V* im;
-  int64_t distance;
-  const T* roots;
-  int64_t turn;
-
-  void Get(int64_t j, V& x, V& y) const { x = re[j * distance], y = im[j * distance]; }
-
-  void Put(int64_t k, const V& x, const V& y) const {
-    if (k == 0 || turn == 0) {
-      re[k * distance] = x, im[k * distance] = y;
-    } else {
-      const T cos = roots[2 * k * turn];
-      const T sin = roots[2 * k * turn + 1];
-      re[k * distance] = x * cos - y * sin, im[k * distance] = x * sin + y * cos;
-    }
-  }
-};
-
 template <typename T, typename V, typename Body>
 void ForEachComplexButterfly(const Stage& stage, std::byte* tile, const Body& body) {
   constexpr int64_t kHalfRow = kTileRowBytes / 2 / sizeof(V);
-  const int64_t re = stage.inverse ? kHalfRow : 0;  // Exchanging the parts gives the inverse.
-  const auto* roots = reinterpret_cast<const T*>(stage.roots);
   ForEachButterfly<V>(stage, tile, [&](V* row, int64_t distance, int64_t turn) {
-    for (int64_t i = 0; i < kHalfRow; ++i) {
-      body(Points<T, V>{row + re + i, row + kHalfRow - re + i, distance, roots, turn});
-    }
+    for (int64_t i = 0; i < kHalfRow; ++i) body(PointsOf<T>(stage, row + i, distance, turn));
   });
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include "cpu/simd.h"
 #include "plan/array_spec.h"
@@ -14,6 +15,8 @@ namespace phasor::cpu {
 inline constexpr int64_t kTileRowBytes = 128;
 
 inline constexpr int kMostStageRadix = 256;
+
+class PrimeDft;
 
 // One sweep of butterflies down a tile.
 struct ButterflyStage {
@@ -29,6 +32,8 @@ struct ButterflyStage {
   // twiddle factors, or for a radix with no code of its own.
   const std::byte* roots = nullptr;
   bool twiddles = false;  // Whether the results are then turned, as in a Cooley-Tukey step.
+
+  std::shared_ptr<const PrimeDft> prime_dft;  // For a large prime radix.
 };
 
 // For butterflies over one digit, or up to three of radix 2, or two of radix 3. Requires a complex

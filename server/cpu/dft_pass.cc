@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cmath>
-#include <utility>
 
 namespace phasor::cpu {
 namespace {
@@ -33,15 +32,16 @@ int64_t RowsOfLongLine(const DftPass::Spec& spec) {
 // dense lines that FFTW has good code for. Only one task's lines count, so that a result does not
 // depend on what shares its batch.
 bool SuitsTiles(const DftPass::Spec& spec) {
-  if (WidestVectors() == VectorWidth::k16 || spec.length <= 16 || spec.length > kMostTileRows)
+  if (WidestVectors() == VectorWidth::k16 || spec.length <= 16 || spec.TileLength() > kMostTileRows)
     return false;
   const bool is_complex = spec.kind == plan::DftKind::kComplex;
   const int64_t lanes = kTileRowBytes / SizeOf(spec.dtype);
   if (spec.columns > 1) return is_complex && spec.columns >= lanes;
   if (spec.matrices / spec.tasks < lanes) return false;
   if (GreatestPrimeFactor(spec.length) > 13) return true;
-  if (!is_complex) return spec.length % 2 != 0;
-  return !std::has_single_bit<uint64_t>(spec.length) && (IsSingle(spec.dtype) || spec.length > 128);
+  if (!is_complex && spec.length % 2 != 0) return true;
+  const bool has_own_code = std::has_single_bit<uint64_t>(spec.length) || spec.length == 20;
+  return !(is_complex && has_own_code) && (IsSingle(spec.dtype) || spec.length > 128);
 }
 
 }  // namespace
@@ -63,8 +63,7 @@ DftPass::Made DftPass::Create(const Spec& spec, FftwPlanSet& plans) {
     return MakeLongLinePass(spec, rows, plans);
   }
   if (SuitsTiles(spec)) {
-    auto transform = TileTransform::Dft(spec.dtype, spec.length, spec.direction);
-    if (transform) return MakeTilePass(spec, *std::move(transform));
+    return MakeTilePass(spec, TileTransform::Dft(spec.dtype, spec.TileLength(), spec.direction));
   }
   // A short line is best done where it lies, unless its rows compete for one cache set.
   const bool conflicts = spec.columns * SizeOf(spec.dtype) % 2048 == 0;

@@ -42,7 +42,11 @@ class DftPass {
     Side Input() const;
     Side Output() const;
     FftwProblem OneLine() const;  // Dense, aligned, and not in place.
-    int64_t LineWork() const;     // In the units of ThreadPool::ForEach.
+    // The even and odd samples of a real line share a transform of half its length.
+    int64_t TileLength() const {
+      return kind != plan::DftKind::kComplex && length % 2 == 0 ? length / 2 : length;
+    }
+    int64_t LineWork() const;  // In the units of ThreadPool::ForEach.
   };
 
   using Made = absl::StatusOr<std::unique_ptr<DftPass>>;
@@ -61,8 +65,8 @@ class DftPass {
 // FFTW does lines up to this length without a loop, and several at a time.
 inline constexpr int64_t kLongestShortLine = 64;
 
-// Runs `transform`, of spec.length rows, with a line in each lane of a vector. A real transform
-// must have one column.
+// Runs `transform`, of spec.TileLength() rows, with a line in each lane of a vector. A real
+// transform must have one column.
 std::unique_ptr<DftPass> MakeTilePass(const DftPass::Spec& spec, TileTransform transform);
 
 // Has FFTW transform lines where they lie.

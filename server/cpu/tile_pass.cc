@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "cpu/buffer.h"
 #include "cpu/dft_pass.h"
 #include "cpu/moves.h"
+#include "cpu/sample_pairs.h"
 #include "cpu/tile_rows.h"
 #include "cpu/tile_transform.h"
 
@@ -22,12 +24,16 @@ class TilePass final : public DftPass {
       : matrices_(spec.matrices),
         lanes_(kTileRowBytes / SizeOf(spec.dtype)),
         kind_(spec.kind),
-        length_(spec.length),
+        length_(spec.TileLength()),
         in_(spec.Input()),
         out_(spec.Output()),
-        tile_bytes_(spec.length * kTileRowBytes),
+        tile_bytes_(length_ * kTileRowBytes),
         rows_(FindTileRows(spec.dtype)),
-        transform_(std::move(transform)) {}
+        transform_(std::move(transform)) {
+    if (length_ == spec.length) return;
+    pairs_.emplace(spec.dtype, length_, spec.direction, transform_.order());
+    (kind_ == plan::DftKind::kRealToHalf ? in_ : out_) = {length_, 1, SizeOf(spec.dtype)};
+  }
 
   void Run(std::byte* input, std::byte* output, const Context& context) const override {
     if (in_.columns == 1) return TransformDenseLines(input, output, context.pool);
@@ -37,32 +43,41 @@ class TilePass final : public DftPass {
  private:
   void TransformDenseLines(const std::byte* from, std::byte* to, const ThreadPool& pool) const {
     const auto run_tiles = [&](int64_t first, int64_t last) {
-      const Buffer buffer(2 * tile_bytes_);
+      // Either may come to hold the frequency that pairs of samples add.
+      const Buffer buffer(2 * (tile_bytes_ + kTileRowBytes));
+      std::byte* tile = buffer.data();
+      std::byte* spare = tile + tile_bytes_ + kTileRowBytes;
       for (int64_t line = first * lanes_; line < last * lanes_; line += lanes_) {
         const int64_t count = std::min(lanes_, matrices_ - line);
-        LoadLines(from + in_.Offset(line, 0), count, buffer.data());
-        transform_.Run(buffer.data());
-        StoreLines(buffer.data(), count, to + out_.Offset(line, 0));
+        LoadLines(from + in_.Offset(line, 0), count, tile, spare);
+        transform_.Run(tile);
+        StoreLines(tile, spare, count, to + out_.Offset(line, 0));
       }
     };
     pool.ForEach(plan::CeilDivide(matrices_, lanes_), kTileRowWork * length_, run_tiles);
   }
 
   // A real line takes a whole complex lane, so that no two lines are ever mixed.
-  void LoadLines(const std::byte* lines, int64_t count, std::byte* tile) const {
-    const bool is_real = kind_ == plan::DftKind::kRealToHalf;
-    if (count < lanes_ || is_real) std::fill_n(tile, tile_bytes_, std::byte{0});
-    Transpose(in_.size, lines, in_.length, count, in_.length, tile, kTileRowBytes / in_.size);
-    if (!is_real) rows_.load({in_.length, kTileRowBytes, kTileRowBytes}, nullptr, tile, tile);
-    if (kind_ == plan::DftKind::kHalfToReal) rows_.mirror(length_, tile);
+  void LoadLines(const std::byte* lines, int64_t count, std::byte* tile, std::byte* spare) const {
+    const bool widens = kind_ == plan::DftKind::kRealToHalf && !pairs_;
+    const bool is_half = kind_ == plan::DftKind::kHalfToReal;
+    std::byte* loaded = is_half && pairs_ ? spare : tile;
+    if (count < lanes_ || widens) std::fill_n(loaded, in_.length * kTileRowBytes, std::byte{0});
+    Transpose(in_.size, lines, in_.length, count, in_.length, loaded, kTileRowBytes / in_.size);
+    if (!widens) rows_.load({in_.length, kTileRowBytes, kTileRowBytes}, nullptr, loaded, loaded);
+    if (is_half) pairs_ ? pairs_->Convert(loaded, tile) : rows_.mirror(length_, tile);
   }
 
-  // Requires room for a second tile after the first.
-  void StoreLines(std::byte* tile, int64_t count, std::byte* lines) const {
-    std::byte* ordered = transform_.order() == nullptr ? tile : tile + tile_bytes_;
-    const TileRows::Move store =
-        kind_ == plan::DftKind::kHalfToReal ? rows_.store_split : rows_.store;
-    store({out_.length, kTileRowBytes, kTileRowBytes}, transform_.order(), ordered, tile);
+  void StoreLines(std::byte* tile, std::byte* spare, int64_t count, std::byte* lines) const {
+    const Strip strip = {out_.length, kTileRowBytes, kTileRowBytes};
+    std::byte* ordered = transform_.order() == nullptr ? tile : spare;
+    if (kind_ == plan::DftKind::kRealToHalf && pairs_) {
+      pairs_->Convert(tile, ordered);
+      rows_.store(strip, nullptr, ordered, ordered);
+    } else {
+      const bool narrows = kind_ == plan::DftKind::kHalfToReal && !pairs_;
+      (narrows ? rows_.store_split : rows_.store)(strip, transform_.order(), ordered, tile);
+    }
     Transpose(out_.size, ordered, kTileRowBytes / out_.size, out_.length, count, lines,
               out_.length);
   }
@@ -99,6 +114,7 @@ class TilePass final : public DftPass {
   int64_t tile_bytes_;
   TileRows rows_;
   TileTransform transform_;
+  std::optional<SamplePairs> pairs_;  // With these, the real side is seen as complex.
 };
 
 }  // namespace

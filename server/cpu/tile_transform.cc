@@ -1,5 +1,8 @@
 #include "cpu/tile_transform.h"
 
+#include <limits>
+
+#include "cpu/prime_dft.h"
 #include "phasor/butterfly.h"
 
 namespace phasor::cpu {
@@ -13,16 +16,17 @@ void WriteRoots(int count, T* parts) {
   }
 }
 
-// The radix to take next from a DFT of `length`, or 0. A lone 2 is left for the last stage.
+// The radix to take next from a DFT of `length`. A lone 2 is left for the last stage.
 int NextRadix(int64_t length) {
   if (length % 8 == 0 && length % 32 != 16) return 8;
   for (const int radix : {4, 6}) {
     if (length % radix == 0) return radix;
   }
-  for (int radix = 3; radix <= kMostStageRadix; radix += 2) {
-    if (length % radix == 0) return radix;
+  const auto odd = static_cast<int>(length % 2 == 0 ? length / 2 : length);
+  for (int radix = 3; radix * radix <= odd; radix += 2) {
+    if (odd % radix == 0) return radix;
   }
-  return length == 2 ? 2 : 0;
+  return odd > 1 ? odd : 2;
 }
 
 }  // namespace
@@ -58,16 +62,32 @@ TileTransform TileTransform::Kronecker(plan::DType dtype, absl::Span<const int> 
   return transform;
 }
 
-std::optional<TileTransform> TileTransform::Dft(plan::DType dtype, int64_t length,
-                                                plan::Direction direction) {
+double TileTransform::SweepsOf(int64_t length) {
+  constexpr int kMostUnrolled = 8;
+  constexpr double kTabledTermsPerSweep = 12;
+  double sweeps = 0;
+  for (int radix = 0; length > 1; length /= radix) {
+    radix = NextRadix(length);
+    if (radix > kMostStageRadix) return std::numeric_limits<double>::infinity();
+    sweeps += radix <= kMostUnrolled ? 1 : 1 + radix / kTabledTermsPerSweep;
+  }
+  return sweeps;
+}
+
+TileTransform TileTransform::CooleyTukey(plan::DType dtype, int64_t length,
+                                         plan::Direction direction, bool convolves) {
   TileTransform transform(dtype, length, direction);
   std::vector<int32_t>& order = transform.order_;
   order = {0};
   for (int64_t left = length; left > 1;) {
     const int radix = NextRadix(left);
-    if (radix == 0) return std::nullopt;
     left /= radix;
-    transform.AddStage(radix, radix, WidestVectors()).twiddles = left > 1;
+    ButterflyStage& stage = transform.AddStage(radix, radix, WidestVectors());
+    stage.twiddles = left > 1;
+    if (const auto convolution = convolves ? PrimeDft::ConvolutionLength(radix) : std::nullopt) {
+      stage.prime_dft = std::make_shared<PrimeDft>(dtype, radix, *convolution);
+      stage.run = PrimeDft::FindLoop(dtype);
+    }
     // Each stage finds the next less significant digit of the row, and more significant of the
     // result.
     const size_t known = order.size();

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "absl/types/span.h"
@@ -20,9 +19,17 @@ class TileTransform {
   static TileTransform Kronecker(plan::DType dtype, absl::Span<const int> radices,
                                  plan::Direction direction, VectorWidth width = WidestVectors());
 
-  // A complex DFT, or nothing if `length` has a prime factor above kMostStageRadix.
-  static std::optional<TileTransform> Dft(plan::DType dtype, int64_t length,
-                                          plan::Direction direction);
+  // A complex DFT. Requires a length from 2 to 2^15.
+  static TileTransform Dft(plan::DType dtype, int64_t length, plan::Direction direction) {
+    return CooleyTukey(dtype, length, direction, /*convolves=*/true);
+  }
+
+  // The same, with a direct sum for each prime factor, and how many sweeps of the tile that costs.
+  // Requires a length for which the cost is finite.
+  static TileTransform SmoothDft(plan::DType dtype, int64_t length, plan::Direction direction) {
+    return CooleyTukey(dtype, length, direction, /*convolves=*/false);
+  }
+  static double SweepsOf(int64_t length);
 
   void Run(std::byte* tile) const {
     for (const ButterflyStage& stage : stages_) stage.run(stage, tile);
@@ -33,6 +40,9 @@ class TileTransform {
 
  private:
   TileTransform(plan::DType dtype, int64_t rows, plan::Direction direction);
+
+  static TileTransform CooleyTukey(plan::DType dtype, int64_t length, plan::Direction direction,
+                                   bool convolves);
 
   // Takes the most significant digits that are left.
   ButterflyStage& AddStage(int radix, int64_t points, VectorWidth width);
