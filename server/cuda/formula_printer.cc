@@ -49,11 +49,12 @@ const char* StoredTypeName(DType dtype) {
   return TypeName(dtype == DType::kBool ? DType::kUint8 : dtype);
 }
 
-std::string Read(const Term& term) {
-  std::string read = StrFormat("p%d[%s]", term.slot, Name(term.args[0]));
-  if (term.args.size() == 1) return read;
-  return StrFormat("%s ? %s : op::Cast<%s>(0)", Name(term.args[1]), read,
-                   StoredTypeName(term.dtype));
+std::string Place(const plan::Store& store) {
+  return StrFormat("p%d[%s]", store.operand, Name(store.offset));
+}
+
+std::string Guard(const plan::Store& store) {
+  return store.guard == plan::kNoTerm ? "" : StrCat("if (", Name(store.guard), ") ");
 }
 
 }  // namespace
@@ -134,6 +135,14 @@ std::string FormulaPrinter::Linear(int id) const {
     StrAppendFormat(&sum, "%s(%s) * %d + ", Type(id), Name(term.args[i]), term.coefficients[i]);
   }
   return StrCat(sum, term.constant.integer);
+}
+
+std::string FormulaPrinter::Read(const Term& term) const {
+  std::string read = StrFormat("p%d[%s]", term.slot, Name(term.args[0]));
+  if (whole_lines_) read = StrCat("kernel::LoadWithLine(", read, ")");
+  if (term.args.size() == 1) return read;
+  return StrFormat("%s ? %s : op::Cast<%s>(0)", Name(term.args[1]), read,
+                   StoredTypeName(term.dtype));
 }
 
 std::string FormulaPrinter::Call(const Term& term) const {
@@ -232,18 +241,27 @@ void FormulaPrinter::AddStore(const char* carried) {
   const std::vector<plan::Store>& stores = formula_.stores;
   for (size_t i = 0; i < stores.size(); ++i) {
     const plan::Store& store = stores[i];
-    const std::string place = StrFormat("p%d[%s]", store.operand, Name(store.offset));
     if (i + 1 < stores.size() && AreNeighbours(store, stores[i + 1])) {
       StrAppendFormat(&methods_, "    (kernel::Neighbours<%s>&)%s = {%s, %s};\n",
-                      StoredTypeName(formula_.operands[store.operand].dtype), place,
+                      StoredTypeName(formula_.operands[store.operand].dtype), Place(store),
                       Name(store.value), Name(stores[++i].value));
       continue;
     }
-    const std::string guard =
-        store.guard == plan::kNoTerm ? "" : StrCat("if (", Name(store.guard), ") ");
-    StrAppendFormat(&methods_, "    %s%s = %s;\n", guard, place, Name(store.value));
+    StrAppendFormat(&methods_, "    %s%s = %s;\n", Guard(store), Place(store), Name(store.value));
   }
   methods_ += "  }\n";
+}
+
+void FormulaPrinter::AddPrefetchStores() {
+  std::vector<int> terms;
+  std::string prefetches;
+  for (const plan::Store& store : formula_.stores) {
+    terms.push_back(store.offset);
+    if (store.guard != plan::kNoTerm) terms.push_back(store.guard);
+    StrAppendFormat(&prefetches, "    %skernel::Prefetch(%s);\n", Guard(store), Place(store));
+  }
+  StrAppend(&methods_, Signature("void", "PrefetchStores", nullptr), Statements(terms), prefetches,
+            "  }\n");
 }
 
 bool FormulaPrinter::IsAligned(int slot) const {

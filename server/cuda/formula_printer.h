@@ -30,6 +30,9 @@ class FormulaPrinter {
   // Makes complex products plain ones, as a transform's are.
   void UsePlainProducts() { plain_products_ = true; }
 
+  // Makes loads fetch whole cache lines, for blocks whose neighbours will want the rest.
+  void LoadWholeLines() { whole_lines_ = true; }
+
   // Adds `Loaded Load(parameters)`, for the reads that can start before any arithmetic on data.
   // Methods added later take a `Loaded` last.
   void AddLoad();
@@ -37,6 +40,9 @@ class FormulaPrinter {
   // These take the result of the link before, if `carried` names its type.
   void AddValue(const std::string& name, int term, const char* carried = nullptr);
   void AddStore(const char* carried = nullptr);
+
+  // Adds `void PrefetchStores(parameters)`, which asks the cache for what Store will overwrite.
+  void AddPrefetchStores();
 
   void AddMethod(const std::string& code) { methods_ += code; }
 
@@ -50,6 +56,7 @@ class FormulaPrinter {
   std::string Type(int id) const;
   std::string Wide(int id) const;
   std::string Linear(int id) const;
+  std::string Read(const plan::Term& term) const;
   std::string Call(const plan::Term& term) const;
   std::string Expression(int id) const;
   std::string Statements(const std::vector<int>& results) const;
@@ -67,6 +74,7 @@ class FormulaPrinter {
   std::string parameters_;
   bool narrow_domain_;
   bool plain_products_ = false;
+  bool whole_lines_ = false;
   std::vector<bool> preloaded_;  // Empty without AddLoad.
   std::string methods_;
 };

@@ -122,6 +122,7 @@ KernelCall GenerateTransform(const plan::FusedTransform& transform, const plan::
                          plan::ElementCount(transform.domain), std::move(indices),
                          "Index line, int element");
   printer.UsePlainProducts();
+  if (layout.is_narrow) printer.LoadWholeLines();
   for (size_t link = 0; link < transform.links.size(); ++link) {
     printer.AddValue(absl::StrCat("Link", link), transform.links[link].input,
                      link > 0 ? type : nullptr);
@@ -133,6 +134,10 @@ KernelCall GenerateTransform(const plan::FusedTransform& transform, const plan::
       "%d, %d>;\n",
       type, TypeName(plan::RealOf(dtype)), layout.threads, layout.lines, layout.length,
       layout.strided);
+  if (layout.splits_sectors) {
+    printer.AddPrefetchStores();
+    body += "  Tile::PrefetchEdge(arguments, formula);\n";
+  }
   for (const TileStage& stage : layout.stages)
     body += StagePrinter(transform, layout, stage).Print();
 

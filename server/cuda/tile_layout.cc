@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
 #include <numeric>
 
+#include "cuda/kernels/arguments.h"
 #include "cuda/tile_padding.h"
 #include "plan/transforms.h"
 
@@ -12,8 +12,9 @@ namespace phasor::cuda {
 namespace {
 
 using Action = TileStage::Action;
+using kernel::kWarp;
+using plan::Product;
 
-constexpr int kWarp = 32;
 constexpr int kRegisterFile = 65536;
 
 // Tuning, from the multislice and FFT cases of `phasor-bench kernels` on an H100 and an H200.
@@ -24,8 +25,10 @@ constexpr int kStridedTileBytes = 32768;
 constexpr int kLargeTileBytes = 65536;  // A strided tile grows to this to keep its usual width.
 constexpr int kUsualWidthBytes = 128;
 constexpr int kLeastWidthBytes = 64;
-constexpr int kLeastRunBytes = 64;  // Shorter runs of memory are staged through the tile.
-constexpr int kMostThreads = 512;
+constexpr int kSectorBytes = 32;
+constexpr int64_t kLeastUncachedElements = 1 << 20;
+constexpr int kLeastRunBytes = 64;    // Shorter runs of memory are staged through the tile.
+constexpr int kMostThreads = 512;     // Or twice that, for a tile that fills a multiprocessor.
 constexpr int kLeastHeldBytes = 128;  // By each thread.
 // For twiddles and addresses. With fewer, kernels spill.
 constexpr int kSpareRegisters = 32;
@@ -33,10 +36,6 @@ constexpr int kSpareDoubleRegisters = 48;
 // A hook above this cost gets a stage of its own, in a loop, rather than a copy for each element
 // of a butterfly.
 constexpr int kMostInlineCost = 40;
-
-int Product(const plan::Radices& radices) {
-  return std::accumulate(radices.begin(), radices.end(), 1, std::multiplies());
-}
 
 // `count` rising factors of `length`, as even as can be, each a prime or at most `largest`.
 std::optional<plan::Radices> SplitEvenly(int length, int count, int largest) {
@@ -117,6 +116,22 @@ void ChooseStages(const plan::FusedTransform& transform, int64_t element_bytes,
   }
 }
 
+// Whether neighbouring tiles store to the same sectors of an array that is not in the cache.
+bool SplitsSectors(const plan::FusedTransform& transform) {
+  const plan::Formula& formula = transform.formula;
+  const plan::Shape& domain = transform.domain;
+  const plan::Operand& target = formula.operands[formula.stores[0].operand];
+  const int64_t row_bytes =
+      plan::ElementCount({domain.begin() + transform.axis + 1, domain.end()}) *
+      SizeOf(target.dtype);
+  const bool in_place = std::ranges::any_of(formula.terms, [&](const plan::Term& term) {
+    return term.kind == plan::Term::Kind::kLoad &&
+           formula.operands[term.slot].buffer == target.buffer;
+  });
+  return row_bytes > kUsualWidthBytes && row_bytes % kSectorBytes != 0 && !in_place &&
+         plan::ElementCount(domain) >= kLeastUncachedElements;
+}
+
 // Small tiles let several blocks share a multiprocessor, so that one's arithmetic hides another's
 // loads. Strided ones must also be wide enough for memory to deliver at full speed.
 int ChooseLines(const TileLayout& layout, int64_t element_bytes, int64_t tile_bytes) {
@@ -124,8 +139,9 @@ int ChooseLines(const TileLayout& layout, int64_t element_bytes, int64_t tile_by
   int64_t lines = std::bit_floor<uint64_t>(std::max<int64_t>(
       1, (layout.strided ? kStridedTileBytes : kContiguousTileBytes) / line_bytes));
   if (!layout.strided) return static_cast<int>(lines);
-  lines = std::max(lines, kUsualWidthBytes / element_bytes);
-  while (lines * element_bytes > kLeastWidthBytes && lines * line_bytes > kLargeTileBytes)
+  const int growth = layout.splits_sectors ? 2 : 1;  // Wider tiles split fewer.
+  lines = std::max(lines, growth * kUsualWidthBytes / element_bytes);
+  while (lines * element_bytes > kLeastWidthBytes && lines * line_bytes > growth * kLargeTileBytes)
     lines /= 2;
   while (lines * line_bytes > tile_bytes) lines /= 2;
   return static_cast<int>(lines);
@@ -150,10 +166,10 @@ void ChooseThreads(int64_t element_bytes, int64_t shared_bytes, TileLayout& layo
                                           (words > 2 ? kSpareDoubleRegisters : kSpareRegisters));
   // Each quarter of a multiprocessor has its own registers, and holds whole warps.
   const int resident = kRegisterFile / 4 / (registers * kWarp) * 4 * kWarp;
-  const int most = std::min(kMostThreads, resident);
+  const int64_t by_memory = shared_bytes / std::max<int64_t>(1, layout.cells * element_bytes);
+  const int most = std::min(by_memory > 1 ? kMostThreads : 2 * kMostThreads, resident);
   const int64_t rounds =
       std::max<int64_t>(plan::CeilDivide(butterflies, most), layout.held / radix);
-  const int64_t by_memory = shared_bytes / std::max<int64_t>(1, layout.cells * element_bytes);
   const auto blocks_of = [&](int threads) {
     return static_cast<int>(
         std::clamp<int64_t>(std::min<int64_t>(by_memory, resident / threads), 1, 16));
@@ -161,12 +177,18 @@ void ChooseThreads(int64_t element_bytes, int64_t shared_bytes, TileLayout& layo
   const auto time_with = [&](int threads) {
     return ElementsInTurn(layout, threads) / static_cast<double>(blocks_of(threads));
   };
-  layout.threads = static_cast<int>(plan::RoundUp(plan::CeilDivide(butterflies, rounds), kWarp));
+  const auto threads_for = [&](int64_t count) {
+    return static_cast<int>(plan::RoundUp(plan::CeilDivide(butterflies, count), kWarp));
+  };
+  const auto consider = [&](int threads) {
+    if (threads <= most && time_with(threads) < 0.85 * time_with(layout.threads))
+      layout.threads = threads;
+  };
+  layout.threads = threads_for(rounds);
+  // With a round more, the registers may have room for a second block.
+  if (blocks_of(layout.threads) == 1) consider(threads_for(rounds + 1));
   // A warp more may spare the stages of a smaller radix a round in which most threads idle.
-  if (const int more = layout.threads + kWarp;
-      more <= most && time_with(more) < 0.85 * time_with(layout.threads)) {
-    layout.threads = more;
-  }
+  consider(layout.threads + kWarp);
   layout.blocks_per_multiprocessor = blocks_of(layout.threads);
 }
 
@@ -178,9 +200,9 @@ plan::FusionRules RulesFor(int64_t shared_bytes) {
 }
 
 int TileLayout::WeightOf(int digit, DigitOrder order) const {
-  return Product(order == DigitOrder::kNatural
-                     ? plan::Radices(radices.begin() + digit + 1, radices.end())
-                     : plan::Radices(radices.begin(), radices.begin() + digit));
+  const absl::Span<const int> all = radices;
+  return static_cast<int>(
+      Product(order == DigitOrder::kNatural ? all.subspan(digit + 1) : all.first(digit)));
 }
 
 std::vector<int> TileLayout::CountingDigits(const TileStage& stage) const {
@@ -197,11 +219,14 @@ TileLayout ChooseTileLayout(const plan::FusedTransform& transform, int64_t share
       plan::SizeOf(transform.formula.terms[transform.links[0].input].dtype);
   const int largest = element_bytes > 8 ? kLargestDoubleRadix : kLargestRadix;
   TileLayout layout = {.length = static_cast<int>(transform.domain[transform.axis]),
-                       .strided = transform.axis + 1 < std::ssize(transform.domain)};
+                       .strided = transform.axis + 1 < std::ssize(transform.domain),
+                       .splits_sectors = SplitsSectors(transform)};
   layout.factors = transform.radices.empty() ? DftDigits(layout.length, largest)
                                              : KroneckerDigits(transform.radices, largest);
-  for (const plan::Radices& digit : layout.factors) layout.radices.push_back(Product(digit));
+  for (const plan::Radices& digit : layout.factors)
+    layout.radices.push_back(static_cast<int>(Product(digit)));
   layout.lines = ChooseLines(layout, element_bytes, RulesFor(shared_bytes).tile_bytes);
+  layout.is_narrow = layout.strided && layout.lines * element_bytes < kUsualWidthBytes;
   ChooseStages(transform, element_bytes, layout);
   ChoosePitches(element_bytes, shared_bytes, layout);
   ChooseThreads(element_bytes, shared_bytes, layout);

@@ -37,7 +37,9 @@ struct TileStage {
 // How a block holds and works through its lines of a FusedTransform.
 struct TileLayout {
   int length = 1;
-  bool strided = false;  // Whether a line's elements are apart in memory.
+  bool strided = false;         // Whether a line's elements are apart in memory.
+  bool splits_sectors = false;  // Whether it shares sectors of its result with its neighbours.
+  bool is_narrow = false;       // Whether it shares cache lines of its input with them.
   int lines = 1;
   int threads = 32;
   int held = 1;  // The most elements that a thread has in registers.

@@ -10,6 +10,28 @@
 // shared memory, so one barrier a stage is enough.
 namespace phasor::kernel {
 
+template <typename T>
+__device__ __forceinline__ void Prefetch(const T& element) {
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(&element));
+}
+
+// Also brings the rest of the element's cache line to the second-level cache, if it is a wide one.
+template <typename T>
+__device__ __forceinline__ T LoadWithLine(const T& element) {
+  Int64 words[2];
+  if constexpr (sizeof(T) == 8) {
+    asm("ld.global.nc.L2::128B.b64 %0, [%1];" : "=l"(words[0]) : "l"(&element));
+    return internal::BitCast<T>(words[0]);
+  } else if constexpr (sizeof(T) == 16) {
+    asm("ld.global.nc.L2::128B.v2.b64 {%0, %1}, [%2];"
+        : "=l"(words[0]), "=l"(words[1])
+        : "l"(&element));
+    return internal::BitCast<T>(words);
+  } else {
+    return element;
+  }
+}
+
 // Where a butterfly's element j is, in memory or along its line: first + j * step.
 struct Span {
   int first;
@@ -89,6 +111,20 @@ struct Butterfly {
 // lines; otherwise they move along one.
 template <typename T, typename Index, int kThreads, int kLines, int kLength, bool kStrided>
 struct Tile {
+  static __device__ __forceinline__ Index FirstLine(const Arguments& arguments) {
+    return Index(arguments.backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * kLines;
+  }
+
+  // A store to part of a sector is slow unless the cache has the rest. Such sectors lie between
+  // this tile and the one before it.
+  template <typename Formula>
+  static __device__ __forceinline__ void PrefetchEdge(const Arguments& arguments,
+                                                      const Formula& formula) {
+    for (int element = threadIdx.x; element < kLength; element += kThreads) {
+      formula.PrefetchStores(FirstLine(arguments), element);
+    }
+  }
+
   // Calls load and then finish for each butterfly of the tile. A thread loads kGroup butterflies
   // before it finishes any, to have enough reads in flight.
   template <int kRadix, int kGroup, typename Load, typename Finish>
@@ -96,8 +132,7 @@ struct Tile {
                                                const Finish& finish) {
     constexpr unsigned kPerLine = kLength / kRadix;
     constexpr unsigned kItems = kLines * kPerLine;
-    const Index first_line =
-        Index(arguments.backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * kLines;
+    const Index first_line = FirstLine(arguments);
     const Index end_line = arguments.count;
     __builtin_assume(threadIdx.x < kThreads);
 #pragma unroll 1

@@ -60,6 +60,7 @@ TEST(GenerateTest, EachKindOfKernelCompiles) {
   ExpectToCompile("matrix2 { operation: INVERSE }", {{DType::kComplex64, {99, 2, 2}}}, kHopper);
   ExpectToCompile("chrestenson { radix: 2 exact: true }", {{DType::kUint8, {1 << 16}}}, kTuring);
   ExpectToCompile("fft { real: true }", {{DType::kFloat64, {9000, 131}}}, kTuring);
+  ExpectToCompile("fft { axes: 0 }", {{DType::kComplex128, {500, 2099}}}, kTuring);
   ExpectToCompile(
       "multislice { sampling: 1 energy: 1e5 thickness: 1 }",
       {{DType::kFloat32, {2, 432, 700}, "potential"}, {DType::kComplex64, {9, 432, 700}, "wave"}},
