@@ -88,7 +88,7 @@ class DirectPass final : public DftPass {
             out_.Offset(matrix, column)};
   }
 
-  Variant VariantOf(const Group& group) const {
+  static Variant VariantOf(const Group& group) {
     static_assert(device::kBindingAlignment % kFftwAlignment == 0);
     return {group.columns, group.matrices, group.input % kFftwAlignment,
             group.output % kFftwAlignment};

@@ -188,7 +188,7 @@ TEST_F(DispatcherTest, EverNewSizesLeaveOnlyTheLatestPlans) {
 TEST_F(DispatcherTest, PlansWithLargeTablesAreKeptOnlyAsFarAsThoseFit) {
   const auto run_fft = [&](int64_t prime) -> std::weak_ptr<Recipe> {
     const TestTaskPtr task = Transforming(first_, prime);
-    const std::weak_ptr<Recipe> recipe = Admit(task, {})->recipe;
+    std::weak_ptr<Recipe> recipe = Admit(task, {})->recipe;
     Next();
     return recipe;
   };
