@@ -32,34 +32,91 @@ ROOT = Path(__file__).parents[1]
 SERVER = os.environ.get("PHASOR_SERVER", "127.0.0.1:50051")
 
 
+POWER = {
+    "steps": [
+        {"name": "f", "inputs": ["x"], "fft": {"axes": [0, 1]}},
+        {"evaluate": {"formula": "abs(f)**2"}},
+    ]
+}
+
+
 @dataclass(frozen=True)
 class Operation:
-    """One operation on a complex64 matrix, as each interface spells it."""
+    """One call, as each interface spells it. The command line finds input NAME in NAME.npy."""
 
     rpc: str
     message: dict[str, Any]
-    python: Callable[[phasor.Client, NDArray[Any]], object]
+    inputs: dict[str, NDArray[Any]]
+    python: Callable[[phasor.Client], object]
     command: str
 
 
-OPERATIONS = [
-    Operation("Fft", {"axes": [0, 1]}, lambda c, x: c.fft2(x), "fft x.npy --axes 0,1"),
-    Operation(
+def operations(side: int) -> Iterator[Operation]:
+    """Each operation, on about as much data as a complex64 square of this side."""
+    x = np.random.default_rng(1).random((side, 2 * side), np.float32).view(np.complex64)
+    a, b = x.real.copy(), x.imag.copy()
+    stack, matrices = np.stack([a, b]), x.reshape(-1, 2, 2)
+    optics: dict[str, Any] = {"sampling": [1], "wavelength": 0.5, "distance": 4}
+    flags = "--sampling 1,1 --wavelength 0.5 --distance 4"
+    beam: dict[str, Any] = {"sampling": [1], "wavelength": 0.5, "sigma": 1, "thickness": [4]}
+    program = phasor.Program()
+    power = program.evaluate("abs(f)**2", f=program.fft2(program.input("x")))
+
+    yield Operation(
+        "Fft", {"axes": [0, 1]}, {"input": x}, lambda c: c.fft2(x), "fft input.npy --axes 0,1"
+    )
+    yield Operation(
+        "RealPairFft",
+        {},
+        {"a": a, "b": b},
+        lambda c: c.real_pair_fft(a, b),
+        "pair a.npy b.npy -o z.npy",
+    )
+    yield Operation(
         "Chrestenson",
         {"radix": 2},
-        lambda c, x: c.chrestenson(x, radix=2),
-        "chrestenson x.npy --radix 2",
-    ),
-    Operation(
+        {"input": x},
+        lambda c: c.chrestenson(x, radix=2),
+        "chrestenson input.npy --radix 2",
+    )
+    yield Operation(
+        "GeneratePropagator",
+        {"shape": x.shape, "optics": optics},
+        {},
+        lambda c: c.propagator(x.shape, **optics),
+        f"propagator --shape {side},{side} {flags}",
+    )
+    yield Operation(
         "Propagate",
-        {"optics": {"sampling": [1], "wavelength": 0.5, "distance": 4}, "periodic": True},
-        lambda c, x: c.propagate(x, sampling=1, wavelength=0.5, distance=4, periodic=True),
-        "propagate x.npy --sampling 1,1 --wavelength 0.5 --distance 4 --periodic",
-    ),
-    Operation(
-        "Evaluate", {"formula": "x*x"}, lambda c, x: c.evaluate("x*x", x=x), "eval x*x x=x.npy"
-    ),
-]
+        {"optics": optics, "periodic": True},
+        {"input": x},
+        lambda c: c.propagate(x, periodic=True, **optics),
+        f"propagate input.npy {flags} --periodic",
+    )
+    yield Operation(
+        "Multislice",
+        beam,
+        {"potential": stack},
+        lambda c: c.multislice(stack, **beam),
+        "multislice potential.npy --sampling 1,1 --wavelength 0.5 --sigma 1 --thickness 4",
+    )
+    yield Operation(
+        "Evaluate",
+        {"formula": "x*x"},
+        {"x": x},
+        lambda c: c.evaluate("x*x", x=x),
+        "eval x*x x=x.npy",
+    )
+    yield Operation(
+        "Matrix2",
+        {"operation": "TRACE"},
+        {"a": matrices},
+        lambda c: c.matrix2("trace", matrices),
+        "matrix2 trace a.npy",
+    )
+    yield Operation(
+        "Run", POWER, {"x": x}, lambda c: c.run(program, power, {"x": x}), "run power.json x=x.npy"
+    )
 
 
 def median_us(call: Callable[[], object], seconds: float) -> float:
@@ -80,7 +137,7 @@ def load_messages(folder: Path) -> dict[str, Any]:
     """Returns the protocol's classes. Generated stubs would share the package's name."""
     descriptors = folder / "descriptors"
     protoc = [sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT}/proto", "--include_imports"]
-    subprocess.run([*protoc, f"-o{descriptors}", "phasor/v1/call.proto"], check=True)
+    subprocess.run([*protoc, f"-o{descriptors}", "phasor/v1/compute.proto"], check=True)
     files = descriptor_pb2.FileDescriptorSet.FromString(descriptors.read_bytes()).file
     return dict(message_factory.GetMessages(files))
 
@@ -96,13 +153,13 @@ class Interfaces:
         self._messages = load_messages(folder)
         self._channel = grpc.insecure_channel(SERVER, [("grpc.max_receive_message_length", -1)])
 
-    def time_each(self, operation: Operation, x: NDArray[Any]) -> Iterator[tuple[str, float]]:
+    def time_each(self, operation: Operation) -> Iterator[tuple[str, float]]:
         """Yields each interface's name and microseconds."""
         if operation.rpc == "Fft":
-            yield "C++", self._time_sdk(x)
-        yield "Python", median_us(lambda: operation.python(self._client, x), self._seconds)
-        yield "grpcio", self._time_grpcio(operation, x)
-        yield "CLI", self._time_cli(operation, x)
+            yield "C++", self._time_sdk(operation.inputs["input"])
+        yield "Python", median_us(lambda: operation.python(self._client), self._seconds)
+        yield "grpcio", self._time_grpcio(operation)
+        yield "CLI", self._time_cli(operation)
 
     def _time_sdk(self, x: NDArray[Any]) -> float:
         options = f"--mode run --concurrency 1 --shape {x.shape[0]},{x.shape[1]}".split()
@@ -110,24 +167,32 @@ class Interfaces:
         rows = json.loads(subprocess.check_output([*command, f"--seconds={self._seconds}"]))
         return next(float(row["value"]) for row in rows if row["case"].endswith("p50"))
 
-    def _time_grpcio(self, operation: Operation, x: NDArray[Any]) -> float:
+    def _time_grpcio(self, operation: Operation) -> float:
         request = self._messages[f"phasor.v1.{operation.rpc}Request"]
-        rpc = self._channel.unary_unary(
+        field = request.DESCRIPTOR.fields[-1].name
+        streams = operation.rpc == "Multislice"
+        rpc = (self._channel.unary_stream if streams else self._channel.unary_unary)(
             f"/phasor.v1.Compute/{operation.rpc}",
             request.SerializeToString,
-            self._messages["phasor.v1.Result"].FromString,
+            self._messages[f"phasor.v1.{'MultisliceResponse' if streams else 'Result'}"].FromString,
         )
-        name = "x" if operation.rpc == "Evaluate" else ""
 
-        def call() -> NDArray[Any]:
-            array = {"name": name, "dtype": "COMPLEX64", "shape": x.shape, "data": x.tobytes()}
-            reply = rpc(request(inputs=[array], **{operation.rpc.lower(): operation.message}))
-            return np.frombuffer(reply.outputs[0].data, "<c8")
+        def call() -> list[bytes]:
+            inputs = [
+                {"name": name, "dtype": x.dtype.name.upper(), "shape": x.shape, "data": x.tobytes()}
+                for name, x in operation.inputs.items()
+            ]
+            reply = rpc(request(inputs=inputs, **{field: operation.message}))
+            if streams:
+                return [message.chunk.data for message in reply]
+            return [output.data for output in reply.outputs]
 
         return median_us(call, self._seconds)
 
-    def _time_cli(self, operation: Operation, x: NDArray[Any]) -> float:
-        np.save(self._folder / "x.npy", x)
+    def _time_cli(self, operation: Operation) -> float:
+        (self._folder / "power.json").write_text(json.dumps(POWER))
+        for name, x in operation.inputs.items():
+            np.save(self._folder / f"{name}.npy", x)
         command = [str(self._programs / "phasor"), *operation.command.split(), "-o", "y.npy"]
         return median_us(lambda: subprocess.check_call(command, cwd=self._folder), self._seconds)
 
@@ -138,24 +203,23 @@ def main() -> None:
     )
     parser.add_argument("--programs", type=Path, default=ROOT / "build/bin")
     parser.add_argument("--sides", type=int, nargs="+", default=[32, 2048], help="powers of two")
-    parser.add_argument("--rpcs", nargs="+", choices=[operation.rpc for operation in OPERATIONS])
+    parser.add_argument("--rpcs", nargs="+", choices=[each.rpc for each in operations(2)])
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seconds", type=float, default=1, help="for each round of each figure")
     options = parser.parse_args()
 
     columns = ["C++", "Python", "grpcio", "CLI"]
-    print(f"{'microseconds':24}" + "".join(f"{column:>10}" for column in columns))
+    print(f"{'microseconds':30}" + "".join(f"{column:>10}" for column in columns))
     with tempfile.TemporaryDirectory() as folder:
         interfaces = Interfaces(options.programs.resolve(), Path(folder), options.seconds)
         for side in options.sides:
-            x = np.random.default_rng(1).random((side, 2 * side), np.float32).view(np.complex64)
-            for operation in OPERATIONS:
+            for operation in operations(side):
                 if options.rpcs and operation.rpc not in options.rpcs:
                     continue
-                rounds = [dict(interfaces.time_each(operation, x)) for _ in range(options.rounds)]
+                rounds = [dict(interfaces.time_each(operation)) for _ in range(options.rounds)]
                 best = {name: f"{min(times[name] for times in rounds):.0f}" for name in rounds[0]}
                 cells = "".join(f"{best.get(column, ''):>10}" for column in columns)
-                print(f"{f'{operation.rpc} {side}x{side}':24}{cells}", flush=True)
+                print(f"{f'{operation.rpc} {side}x{side}':30}{cells}", flush=True)
 
 
 if __name__ == "__main__":
