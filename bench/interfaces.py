@@ -121,8 +121,8 @@ def operations(side: int) -> Iterator[Operation]:
 
 def median_us(call: Callable[[], object], seconds: float) -> float:
     """Like `phasor-bench load`, spends the first quarter of its time warming up."""
+    call()  # It may wait for a plan.
     warm = time.perf_counter() + seconds / 4
-    call()
     while time.perf_counter() < warm:
         call()
     times: list[float] = []

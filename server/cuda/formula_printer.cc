@@ -49,14 +49,6 @@ const char* StoredTypeName(DType dtype) {
   return TypeName(dtype == DType::kBool ? DType::kUint8 : dtype);
 }
 
-std::string Place(const plan::Store& store) {
-  return StrFormat("p%d[%s]", store.operand, Name(store.offset));
-}
-
-std::string Guard(const plan::Store& store) {
-  return store.guard == plan::kNoTerm ? "" : StrCat("if (", Name(store.guard), ") ");
-}
-
 }  // namespace
 
 const char* TypeName(DType dtype) {
@@ -91,6 +83,7 @@ int UnrollFor(const plan::Formula& formula, const std::vector<int>& results) {
       formula.terms, [](const Term& term) { return term.dtype == DType::kComplex128; });
   const int cost = CostOf(formula, results) * (wide ? 2 : 1);
   int unroll = bytes * 4 < kBytesInFlight ? 8 : 4;
+  if (bytes > 0 && bytes * 16 <= kBytesInFlight) unroll = 16;
   while (unroll > 1 && (unroll * cost > kMostUnrolledCost || unroll * bytes > 3 * kBytesInFlight)) {
     unroll /= 2;
   }
@@ -190,9 +183,9 @@ std::string FormulaPrinter::Statements(const std::vector<int>& results) const {
 }
 
 std::string FormulaPrinter::Signature(const std::string& result, const std::string& name,
-                                      const char* carried) const {
+                                      const char* carried, const char* more) const {
   return StrCat("  __forceinline__ ", result, " ", name, "(", parameters_,
-                carried != nullptr ? StrCat(", ", carried, " carried") : "",
+                carried != nullptr ? StrCat(", ", carried, " carried") : "", more,
                 preloaded_.empty() ? "" : ", const Loaded& loaded", ") const {\n");
 }
 
@@ -237,31 +230,25 @@ bool FormulaPrinter::AreNeighbours(const plan::Store& first, const plan::Store& 
 }
 
 void FormulaPrinter::AddStore(const char* carried) {
-  StrAppend(&methods_, Signature("void", "Store", carried), Statements(TermsStored(formula_)));
+  const char* more = carried != nullptr ? ", const auto& owns" : "";
+  StrAppend(&methods_, Signature("void", "Store", carried, more),
+            Statements(TermsStored(formula_)));
   const std::vector<plan::Store>& stores = formula_.stores;
   for (size_t i = 0; i < stores.size(); ++i) {
     const plan::Store& store = stores[i];
+    const std::string place = StrFormat("p%d[%s]", store.operand, Name(store.offset));
+    methods_ += "    ";
+    if (store.guard != plan::kNoTerm) StrAppend(&methods_, "if (", Name(store.guard), ") ");
+    if (carried != nullptr) StrAppend(&methods_, "if (owns(", place, ")) ");
     if (i + 1 < stores.size() && AreNeighbours(store, stores[i + 1])) {
-      StrAppendFormat(&methods_, "    (kernel::Neighbours<%s>&)%s = {%s, %s};\n",
-                      StoredTypeName(formula_.operands[store.operand].dtype), Place(store),
+      StrAppendFormat(&methods_, "(kernel::Neighbours<%s>&)%s = {%s, %s};\n",
+                      StoredTypeName(formula_.operands[store.operand].dtype), place,
                       Name(store.value), Name(stores[++i].value));
-      continue;
+    } else {
+      StrAppend(&methods_, place, " = ", Name(store.value), ";\n");
     }
-    StrAppendFormat(&methods_, "    %s%s = %s;\n", Guard(store), Place(store), Name(store.value));
   }
   methods_ += "  }\n";
-}
-
-void FormulaPrinter::AddPrefetchStores() {
-  std::vector<int> terms;
-  std::string prefetches;
-  for (const plan::Store& store : formula_.stores) {
-    terms.push_back(store.offset);
-    if (store.guard != plan::kNoTerm) terms.push_back(store.guard);
-    StrAppendFormat(&prefetches, "    %skernel::Prefetch(%s);\n", Guard(store), Place(store));
-  }
-  StrAppend(&methods_, Signature("void", "PrefetchStores", nullptr), Statements(terms), prefetches,
-            "  }\n");
 }
 
 bool FormulaPrinter::IsAligned(int slot) const {

@@ -39,10 +39,8 @@ class FormulaPrinter {
 
   // These take the result of the link before, if `carried` names its type.
   void AddValue(const std::string& name, int term, const char* carried = nullptr);
+  // With `carried`, Store also takes `owns`, and writes only those elements for which it is true.
   void AddStore(const char* carried = nullptr);
-
-  // Adds `void PrefetchStores(parameters)`, which asks the cache for what Store will overwrite.
-  void AddPrefetchStores();
 
   void AddMethod(const std::string& code) { methods_ += code; }
 
@@ -60,8 +58,8 @@ class FormulaPrinter {
   std::string Call(const plan::Term& term) const;
   std::string Expression(int id) const;
   std::string Statements(const std::vector<int>& results) const;
-  std::string Signature(const std::string& result, const std::string& name,
-                        const char* carried) const;
+  std::string Signature(const std::string& result, const std::string& name, const char* carried,
+                        const char* more = "") const;
   bool AreNeighbours(const plan::Store& first, const plan::Store& second) const;
   bool IsAligned(int slot) const;
   bool IsWritten(int slot) const;

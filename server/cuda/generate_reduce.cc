@@ -45,6 +45,11 @@ WalkShape ChooseWalk(int64_t kept, int64_t reduced, bool along_reduced, int unro
   return {lanes, along_reduced, std::min(unroll, ThreadsFor(reduced))};
 }
 
+// The fewest lanes whose loads make up a cache line.
+int LanesForALine(const plan::Reduce& reduce) {
+  return SizeOf(reduce.formula.terms[reduce.value].dtype) > 4 ? kernel::kWarp / 2 : kernel::kWarp;
+}
+
 std::string ReducerType(plan::Reduction reduction, plan::DType dtype) {
   if (reduction == plan::Reduction::kSum) {
     if (plan::IsInexact(dtype))
@@ -97,7 +102,7 @@ std::vector<KernelCall> GenerateReduce(const plan::Reduce& reduce, const plan::P
   const bool counts = reduce.reduction == plan::Reduction::kHistogram;
   const WalkShape walk =
       ChooseWalk(kept, reduced, reduce.reduces_last_axis, UnrollFor(reduce.formula, {reduce.value}),
-                 counts ? kernel::kBlockThreads : kernel::kWarp);
+                 counts ? kernel::kBlockThreads : LanesForALine(reduce));
   const int64_t blocks_per_part = BlocksPerPart(kept, walk);
   const int64_t rounds = plan::CeilDivide(reduced, int64_t{walk.lanes} * walk.unroll);
   // The last bound keeps a block's share of a histogram within its 32-bit counts.

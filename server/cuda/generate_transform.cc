@@ -77,7 +77,9 @@ class StagePrinter {
         "b.line, ", Span([&](int digit) { return layout_.WeightOf(digit, stage_.order); }), "[j]");
     if (link == std::ssize(transform_.links)) {
       return absl::StrFormat(
-          "    if (b.live) b.Drain([&](int j, auto x) { formula.Store(%s, x); });\n", place);
+          "    const auto owns = [&](const auto& result) { return Tile::Owns(b, result); };\n"
+          "    if (b.live) b.Drain([&](int j, auto x) { formula.Store(%s, x, owns); });\n",
+          place);
     }
     return absl::StrFormat("    b.Fill([&](int j) { return formula.Link%d(%s%s); });\n", link,
                            place, link == 0 ? "" : ", b.Get(j)");
@@ -122,7 +124,7 @@ KernelCall GenerateTransform(const plan::FusedTransform& transform, const plan::
                          plan::ElementCount(transform.domain), std::move(indices),
                          "Index line, int element");
   printer.UsePlainProducts();
-  if (layout.is_narrow) printer.LoadWholeLines();
+  if (layout.loads_whole_lines) printer.LoadWholeLines();
   for (size_t link = 0; link < transform.links.size(); ++link) {
     printer.AddValue(absl::StrCat("Link", link), transform.links[link].input,
                      link > 0 ? type : nullptr);
@@ -131,13 +133,9 @@ KernelCall GenerateTransform(const plan::FusedTransform& transform, const plan::
 
   std::string body = absl::StrFormat(
       "  extern __shared__ %s cells[];\n  using Tile = kernel::Tile<%s, Formula::Index, %d, %d, "
-      "%d, %d>;\n",
-      type, TypeName(plan::RealOf(dtype)), layout.threads, layout.lines, layout.length,
-      layout.strided);
-  if (layout.splits_sectors) {
-    printer.AddPrefetchStores();
-    body += "  Tile::PrefetchEdge(arguments, formula);\n";
-  }
+      "%d, %d, %d>;\n",
+      type, TypeName(plan::RealOf(dtype)), layout.threads, layout.lines, layout.overlap,
+      layout.length, layout.strided);
   for (const TileStage& stage : layout.stages)
     body += StagePrinter(transform, layout, stage).Print();
 
@@ -151,7 +149,7 @@ KernelCall GenerateTransform(const plan::FusedTransform& transform, const plan::
                  .shared_bytes = static_cast<int>(layout.cells * plan::SizeOf(dtype)),
                  .twiddle_radices = has_twiddles ? layout.radices : plan::Radices(),
                  .twiddle_dtype = dtype},
-      .blocks = plan::CeilDivide(count, layout.lines),
+      .blocks = plan::CeilDivide(count, layout.lines - layout.overlap),
       .arguments = {.count = count},
       .operands = transform.formula.operands,
   };

@@ -116,8 +116,9 @@ void ChooseStages(const plan::FusedTransform& transform, int64_t element_bytes,
   }
 }
 
-// Whether neighbouring tiles store to the same sectors of an array that is not in the cache.
-bool SplitsSectors(const plan::FusedTransform& transform) {
+// The elements in a sector of the result, if tiles would share sectors that are not in the cache;
+// else 0. Storing to part of such a sector is slow.
+int SplitSectorElements(const plan::FusedTransform& transform) {
   const plan::Formula& formula = transform.formula;
   const plan::Shape& domain = transform.domain;
   const plan::Operand& target = formula.operands[formula.stores[0].operand];
@@ -128,8 +129,9 @@ bool SplitsSectors(const plan::FusedTransform& transform) {
     return term.kind == plan::Term::Kind::kLoad &&
            formula.operands[term.slot].buffer == target.buffer;
   });
-  return row_bytes > kUsualWidthBytes && row_bytes % kSectorBytes != 0 && !in_place &&
-         plan::ElementCount(domain) >= kLeastUncachedElements;
+  const bool splits = row_bytes > kUsualWidthBytes && row_bytes % kSectorBytes != 0 && !in_place &&
+                      plan::ElementCount(domain) >= kLeastUncachedElements;
+  return splits ? static_cast<int>(kSectorBytes / SizeOf(target.dtype)) : 0;
 }
 
 // Small tiles let several blocks share a multiprocessor, so that one's arithmetic hides another's
@@ -139,12 +141,26 @@ int ChooseLines(const TileLayout& layout, int64_t element_bytes, int64_t tile_by
   int64_t lines = std::bit_floor<uint64_t>(std::max<int64_t>(
       1, (layout.strided ? kStridedTileBytes : kContiguousTileBytes) / line_bytes));
   if (!layout.strided) return static_cast<int>(lines);
-  const int growth = layout.splits_sectors ? 2 : 1;  // Wider tiles split fewer.
-  lines = std::max(lines, growth * kUsualWidthBytes / element_bytes);
-  while (lines * element_bytes > kLeastWidthBytes && lines * line_bytes > growth * kLargeTileBytes)
+  lines = std::max(lines, kUsualWidthBytes / element_bytes);
+  while (lines * element_bytes > kLeastWidthBytes && lines * line_bytes > kLargeTileBytes)
     lines /= 2;
   while (lines * line_bytes > tile_bytes) lines /= 2;
   return static_cast<int>(lines);
+}
+
+// Widens the tile until at most a third of its lines, and if it can an eighth, are computed twice.
+void ChooseOverlap(int overlap, int64_t element_bytes, int64_t tile_bytes, TileLayout& layout) {
+  if (overlap == 0) return;
+  const int64_t line_bytes = layout.length * element_bytes;
+  for (const int sectors : {8, 4, 3}) {
+    const int lines = std::max(layout.lines, sectors * overlap);
+    if (lines * line_bytes >
+        (sectors == 8 ? std::min<int64_t>(kLargeTileBytes, tile_bytes) : tile_bytes))
+      continue;
+    layout.lines = lines;
+    layout.overlap = overlap;
+    return;
+  }
 }
 
 // The elements that the busiest of a block's threads works through.
@@ -185,8 +201,8 @@ void ChooseThreads(int64_t element_bytes, int64_t shared_bytes, TileLayout& layo
       layout.threads = threads;
   };
   layout.threads = threads_for(rounds);
-  // With a round more, the registers may have room for a second block.
-  if (blocks_of(layout.threads) == 1) consider(threads_for(rounds + 1));
+  // With a round more, the registers may have room for a second block. Strided tiles gain nothing.
+  if (!layout.strided && blocks_of(layout.threads) == 1) consider(threads_for(rounds + 1));
   // A warp more may spare the stages of a smaller radix a round in which most threads idle.
   consider(layout.threads + kWarp);
   layout.blocks_per_multiprocessor = blocks_of(layout.threads);
@@ -219,14 +235,17 @@ TileLayout ChooseTileLayout(const plan::FusedTransform& transform, int64_t share
       plan::SizeOf(transform.formula.terms[transform.links[0].input].dtype);
   const int largest = element_bytes > 8 ? kLargestDoubleRadix : kLargestRadix;
   TileLayout layout = {.length = static_cast<int>(transform.domain[transform.axis]),
-                       .strided = transform.axis + 1 < std::ssize(transform.domain),
-                       .splits_sectors = SplitsSectors(transform)};
+                       .strided = transform.axis + 1 < std::ssize(transform.domain)};
   layout.factors = transform.radices.empty() ? DftDigits(layout.length, largest)
                                              : KroneckerDigits(transform.radices, largest);
   for (const plan::Radices& digit : layout.factors)
     layout.radices.push_back(static_cast<int>(Product(digit)));
-  layout.lines = ChooseLines(layout, element_bytes, RulesFor(shared_bytes).tile_bytes);
-  layout.is_narrow = layout.strided && layout.lines * element_bytes < kUsualWidthBytes;
+  const int64_t tile_bytes = RulesFor(shared_bytes).tile_bytes;
+  layout.lines = ChooseLines(layout, element_bytes, tile_bytes);
+  if (layout.strided && transform.links.size() == 1) {  // With more, arithmetic is the limit.
+    ChooseOverlap(SplitSectorElements(transform), element_bytes, tile_bytes, layout);
+    layout.loads_whole_lines = layout.lines * element_bytes < kUsualWidthBytes;
+  }
   ChooseStages(transform, element_bytes, layout);
   ChoosePitches(element_bytes, shared_bytes, layout);
   ChooseThreads(element_bytes, shared_bytes, layout);

@@ -37,10 +37,11 @@ struct TileStage {
 // How a block holds and works through its lines of a FusedTransform.
 struct TileLayout {
   int length = 1;
-  bool strided = false;         // Whether a line's elements are apart in memory.
-  bool splits_sectors = false;  // Whether it shares sectors of its result with its neighbours.
-  bool is_narrow = false;       // Whether it shares cache lines of its input with them.
+  bool strided = false;  // Whether a line's elements are apart in memory.
   int lines = 1;
+  // The last lines, which the next tile computes too, so that each can store whole sectors.
+  int overlap = 0;
+  bool loads_whole_lines = false;  // Of the cache, since its neighbours will want the rest.
   int threads = 32;
   int held = 1;  // The most elements that a thread has in registers.
   int blocks_per_multiprocessor = 1;

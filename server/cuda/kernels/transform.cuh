@@ -10,11 +10,6 @@
 // shared memory, so one barrier a stage is enough.
 namespace phasor::kernel {
 
-template <typename T>
-__device__ __forceinline__ void Prefetch(const T& element) {
-  asm volatile("prefetch.global.L2 [%0];" : : "l"(&element));
-}
-
 // Also brings the rest of the element's cache line to the second-level cache, if it is a wide one.
 template <typename T>
 __device__ __forceinline__ T LoadWithLine(const T& element) {
@@ -107,21 +102,20 @@ struct Butterfly {
   T im[kRadix];
 };
 
-// kLines lines of kLength. If they are kStrided in memory, neighbouring threads take neighbouring
-// lines; otherwise they move along one.
-template <typename T, typename Index, int kThreads, int kLines, int kLength, bool kStrided>
+// kLines lines of kLength, of which the next tile has the last kOverlap too. If they are kStrided
+// in memory, neighbouring threads take neighbouring lines; otherwise they move along one.
+template <typename T, typename Index, int kThreads, int kLines, int kOverlap, int kLength,
+          bool kStrided>
 struct Tile {
-  static __device__ __forceinline__ Index FirstLine(const Arguments& arguments) {
-    return Index(arguments.backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * kLines;
-  }
-
-  // A store to part of a sector is slow unless the cache has the rest. Such sectors lie between
-  // this tile and the one before it.
-  template <typename Formula>
-  static __device__ __forceinline__ void PrefetchEdge(const Arguments& arguments,
-                                                      const Formula& formula) {
-    for (int element = threadIdx.x; element < kLength; element += kThreads) {
-      formula.PrefetchStores(FirstLine(arguments), element);
+  // Of the tiles that compute a result, the one to store it is that whose own lines include the
+  // start of its sector. A sector has kOverlap elements.
+  template <typename Held, typename Element>
+  static __device__ __forceinline__ bool Owns(const Held& b, const Element& result) {
+    if constexpr (kOverlap == 0) {
+      return true;
+    } else {
+      const int in_sector = unsigned(reinterpret_cast<Int64>(&result)) / sizeof(Element) % kOverlap;
+      return unsigned(b.lane - in_sector) < kLines - kOverlap || b.line < in_sector;
     }
   }
 
@@ -132,7 +126,8 @@ struct Tile {
                                                const Finish& finish) {
     constexpr unsigned kPerLine = kLength / kRadix;
     constexpr unsigned kItems = kLines * kPerLine;
-    const Index first_line = FirstLine(arguments);
+    const Index first_line =
+        Index(arguments.backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * (kLines - kOverlap);
     const Index end_line = arguments.count;
     __builtin_assume(threadIdx.x < kThreads);
 #pragma unroll 1
