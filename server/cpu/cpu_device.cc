@@ -4,6 +4,8 @@
 #include <array>
 #include <chrono>
 #include <cstring>
+#include <map>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -14,6 +16,7 @@
 #include "cpu/memory_pool.h"
 #include "cpu/resources.h"
 #include "cpu/thread_pool.h"
+#include "plan/key_writer.h"
 
 namespace phasor::cpu {
 namespace {
@@ -21,7 +24,19 @@ namespace {
 constexpr int64_t kWorkPerThreadPerMs = 8'000'000;
 constexpr int64_t kMostIdleBytes = int64_t{1} << 30;
 
-using Kernels = std::vector<std::unique_ptr<Kernel>>;
+using Kernels = std::vector<std::shared_ptr<const Kernel>>;
+
+// Equal for transforms that do the same to the same memory.
+std::string KeyOf(const plan::Transform& transform, const plan::Plan& plan) {
+  plan::KeyWriter key;
+  key.Write(transform.shape, transform.axes, transform.kind, transform.direction,
+            transform.radices);
+  for (const plan::Operand& operand : {transform.input, transform.output}) {
+    const plan::Buffer& buffer = plan.buffers[operand.buffer];
+    key.Write(operand.dtype, buffer.role, buffer.index, buffer.offset);
+  }
+  return std::move(key).Finish();
+}
 
 class CpuExecutable final : public device::Executable {
  public:
@@ -130,8 +145,16 @@ class CpuDevice final : public device::Device {
     const Batch batch{*plan, tasks, pool_.threads()};
     FftwPlanSet plans(planner_);
     Kernels kernels;
+    // An unrolled loop repeats its transforms, whose tables are large and slow to make.
+    std::map<std::string, std::shared_ptr<const Kernel>> transforms;
     for (const plan::Step& step : plan->steps) {
-      PHASOR_ASSIGN_OR_RETURN(kernels.emplace_back(), MakeKernel(step, batch, plans));
+      const auto* transform = std::get_if<plan::Transform>(&step.primitive);
+      std::shared_ptr<const Kernel> own;
+      auto& kernel = transform != nullptr ? transforms[KeyOf(*transform, *plan)] : own;
+      if (kernel == nullptr) {
+        PHASOR_ASSIGN_OR_RETURN(kernel, MakeKernel(step, batch, plans));
+      }
+      kernels.push_back(kernel);
     }
     return std::make_unique<CpuExecutable>(std::move(plan), tasks, std::move(kernels),
                                            plans.table_bytes());

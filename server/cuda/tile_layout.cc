@@ -154,9 +154,8 @@ void ChooseOverlap(int overlap, int64_t element_bytes, int64_t tile_bytes, TileL
   const int64_t line_bytes = layout.length * element_bytes;
   for (const int sectors : {8, 4, 3}) {
     const int lines = std::max(layout.lines, sectors * overlap);
-    if (lines * line_bytes >
-        (sectors == 8 ? std::min<int64_t>(kLargeTileBytes, tile_bytes) : tile_bytes))
-      continue;
+    const int64_t bytes = lines * line_bytes;
+    if (bytes > tile_bytes || (sectors == 8 && bytes > kLargeTileBytes)) continue;
     layout.lines = lines;
     layout.overlap = overlap;
     return;
