@@ -1,5 +1,7 @@
 // No row of an array, and no task of a batch, may affect another.
 
+#include <functional>
+
 #include "conformance/call_text.h"
 #include "conformance/harness.h"
 
@@ -76,6 +78,26 @@ TEST(BatchTest, EachTaskKeepsItsOwnScalars) {
     EXPECT_TRUE(IsExactly(results[task]->front().array, {DType::kFloat32, {3}},
                           {Wide(task + 1), Wide(2 * task + 1), Wide(task * task + 1)}));
   }
+}
+
+// A GPU moves bytes several at a time where they are aligned, as only every fourth task's are here.
+TEST(BatchTest, LongArraysOfBytesMayHaveAnOddLength) {
+  constexpr int64_t kLength = 100'003;
+  const auto bytes = [](int64_t period) {
+    return GenerateArray(DType::kUint8, {kLength}, [&](int64_t i) { return Wide(i % period); });
+  };
+  const auto check = [&](const std::string& formula, DType dtype, auto expected) {
+    const Request request = {FormulaText(formula), {{"a", bytes(7)}, {"b", bytes(251)}}};
+    const HostArray wanted =
+        GenerateArray(dtype, {kLength}, [&](int64_t i) { return Wide(expected(i % 7, i % 251)); });
+    for (const auto& result : RunBatch(std::vector(5, request))) {
+      ASSERT_THAT(result, IsOk());
+      EXPECT_TRUE(IsExactly(result->front().array, wanted.spec, wanted.values())) << formula;
+    }
+  };
+  check("a < b", DType::kBool, std::less());
+  check("a - b", DType::kInt64, std::minus());
+  check("a + 0j + b", DType::kComplex128, std::plus());
 }
 
 TEST(BatchTest, ASumHasTheSameBitsAloneAndInABatch) {
