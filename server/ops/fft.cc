@@ -65,16 +65,13 @@ plan::Value ForwardFft(plan::Value input, const plan::Axes& axes, const plan::Sh
   return real ? plan::RealToHalfDft(floats, axes) : plan::RealToFullDft(floats, axes);
 }
 
-plan::Value InverseFft(plan::Value input, plan::Axes axes, plan::Shape shape, plan::DType precision,
-                       bool real, double factor) {
-  const int last = axes.back();
-  const int64_t length = shape[last];
-  if (real) shape[last] = length / 2 + 1;
-  plan::Value value = plan::Cast(ResizeTo(input, axes, shape), precision);
-  if (real) axes.pop_back();
-  value = Rescale(plan::Dft(value, axes, plan::Direction::kInverse), factor);
-  // The real axis comes after the scaling, which then shares the pass that prepares its input.
-  return real ? plan::HalfToRealDft(value, last, length) : value;
+plan::Value InverseFft(plan::Value input, const plan::Axes& axes, plan::Shape shape,
+                       plan::DType precision, bool real) {
+  const int64_t length = shape[axes.back()];
+  if (real) shape[axes.back()] = length / 2 + 1;
+  const plan::Value spectrum = plan::Cast(ResizeTo(input, axes, shape), precision);
+  return real ? plan::HalfToRealDft(spectrum, axes, length)
+              : plan::Dft(spectrum, axes, plan::Direction::kInverse);
 }
 
 }  // namespace
@@ -96,9 +93,10 @@ absl::StatusOr<Outputs> LowerFft(const v1::Fft& fft, const Context& context) {
   const absl::Span<const int> centred(axes.data(), fft.shift() ? whole_axes : 0);
   if (fft.inverse()) {
     value = FftShift(value, centred, /*inverse=*/true);
-    return SingleOutput(InverseFft(value, axes, shape, precision, fft.real(), factor));
+    value = InverseFft(value, axes, shape, precision, fft.real());
+  } else {
+    value = FftShift(ForwardFft(value, axes, shape, precision, fft.real()), centred);
   }
-  value = FftShift(ForwardFft(value, axes, shape, precision, fft.real()), centred);
   return SingleOutput(Rescale(value, factor));
 }
 

@@ -25,8 +25,12 @@ Value RealToHalfDft(Value value, Axes axes) {
                             {value.id()}});
 }
 
-Value HalfToRealDft(Value value, int axis, int64_t length) {
+Value HalfToRealDft(Value value, Axes axes, int64_t length) {
   Graph& graph = value.graph();
+  const int axis = axes.back();
+  axes.pop_back();
+  value = Dft(value, std::move(axes), Direction::kInverse);
+
   const Value k = IotaAlong(value, axis, value.extent(axis));
   const Value own_mirror = Apply(Op::kEqual, {k * 2 % graph.Integer(length), graph.Integer(0)});
   value = Select(own_mirror, Cast(Apply(Op::kReal, {value}), value.dtype()), value);

@@ -15,9 +15,9 @@ Value Dft(Value value, Axes axes, Direction direction);
 // The forward transform of a float value, with the last of `axes` cut to n / 2 + 1.
 Value RealToHalfDft(Value value, Axes axes);
 
-// Its inverse along one axis of `length`; requires that axis to be length / 2 + 1 long. Like
+// Its inverse, for a last axis of `length`; requires that axis to be length / 2 + 1 long. Like
 // NumPy, it ignores the imaginary parts that a real signal's spectrum cannot have.
-Value HalfToRealDft(Value value, int axis, int64_t length);
+Value HalfToRealDft(Value value, Axes axes, int64_t length);
 
 // The whole forward transform of a float value, for about half the work of a complex one.
 Value RealToFullDft(Value value, Axes axes);
