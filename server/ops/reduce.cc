@@ -61,18 +61,24 @@ absl::StatusOr<plan::Value> ReduceAlong(plan::Value input, v1::Reduce::Kind kind
   }
 }
 
+// Whether rounding the edges to float32 leaves them finite and distinct.
+bool EdgesSuitFloat32(const v1::Histogram& histogram) {
+  const double reach = std::max(-histogram.low(), histogram.high());
+  if (reach > std::numeric_limits<float>::max()) return false;
+  const auto farthest = static_cast<float>(reach);
+  const double width = (histogram.high() - histogram.low()) / static_cast<double>(histogram.bins());
+  return width >= farthest - std::nextafter(farthest, 0.0F);
+}
+
 // The bin of each value, or -1. An estimate finds the nearest edge, and as in NumPy the edge itself
 // settles which side a value is on, once it is rounded to the precision of the data.
 plan::Value BinOf(plan::Value input, const v1::Histogram& histogram) {
   using plan::Op;
   plan::Graph& graph = input.graph();
-  // A bound that rounded to infinity would let infinities in.
-  const bool single =
-      plan::IsSingle(input.dtype()) &&
-      std::max(-histogram.low(), histogram.high()) <= std::numeric_limits<float>::max();
   const plan::Value x = plan::Cast(input, plan::DType::kFloat64);
   const auto bins = static_cast<double>(histogram.bins());
   const double span = histogram.high() - histogram.low();
+  const bool single = plan::IsSingle(input.dtype()) && EdgesSuitFloat32(histogram);
   const plan::Value high =
       graph.Parameter(single ? static_cast<float>(histogram.high()) : histogram.high());
   const plan::Value low = graph.Parameter(histogram.low());

@@ -175,11 +175,10 @@ TEST(HistogramTest, ARangeBeyondFloat32CountsNoInfinity) {
                         {DType::kInt64, {2}}, {1, 2}));
 }
 
-TEST(HistogramTest, BinsFinerThanFloat32LoseNoValue) {
-  // The bounds round outwards, to these two values.
-  const HostArray x = Vector(DType::kFloat32, {1e8, 1e8 + 8});
-  EXPECT_TRUE(IsExactly(ComputeStep("histogram { bins: 2 low: 100000003 high: 100000005 }", x),
-                        {DType::kInt64, {2}}, {1, 1}));
+TEST(HistogramTest, BinsFinerThanFloat32KeepTheirExactEdges) {
+  const HostArray x = Vector(DType::kFloat32, {16777216, 16777218, 16777220});
+  EXPECT_TRUE(IsExactly(ComputeStep("histogram { bins: 8 low: 16777216 high: 16777220 }", x),
+                        {DType::kInt64, {8}}, {1, 0, 0, 0, 1, 0, 0, 1}));
 }
 
 TEST(HistogramTest, ManyBinsEachGetTheirOwnValues) {
