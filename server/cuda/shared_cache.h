@@ -20,10 +20,12 @@ class SharedCache {
  public:
   using Result = absl::StatusOr<std::shared_ptr<const T>>;
 
-  explicit SharedCache(int capacity) : entries_(capacity) {}
+  explicit SharedCache(int capacity) : capacity_(capacity), entries_(capacity) {}
 
+  // A value that weighs more than the whole cache lives only as long as its users.
   template <typename Make>
   Result Get(const std::string& key, const Make& make, int64_t weight = 1) {
+    if (weight > capacity_) return make();
     std::shared_future<Result> result;
     std::vector<std::shared_future<Result>> evicted;
     {
@@ -52,6 +54,7 @@ class SharedCache {
            !result.get().ok();
   }
 
+  const int capacity_;
   mutable std::mutex mutex_;
   device::LruCache<std::shared_future<Result>> entries_;
   device::Device::CacheCounts counts_;

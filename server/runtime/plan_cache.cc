@@ -1,6 +1,7 @@
 #include "runtime/plan_cache.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace phasor::runtime {
@@ -63,7 +64,9 @@ Tasks PlanCache::TakeWaiting(const std::string& key) {
 }
 
 PlanCache::Recipes PlanCache::Insert(const std::string& key, std::shared_ptr<Recipe> recipe) {
-  const int64_t tables = recipe->Choose(1)->table_bytes();
+  // Each batch size may come to have tables of its own.
+  const int64_t tables =
+      recipe->Choose(1)->table_bytes() * std::bit_width<unsigned>(recipe->max_seats());
   if (tables > table_bytes_) return {};
   const int64_t weight = std::max(
       1 + std::ssize(recipe->plan()->steps) / kStepsPerCacheUnit + std::ssize(key) / (64 * kKiB),
