@@ -40,7 +40,8 @@ std::vector<std::string> Prepare(const std::vector<std::string>& words) {
 
 bool IsRepeated(const CLI::Option& option, const std::vector<std::string>& words) {
   const auto names_it = [&](const std::string& word) {
-    return word.starts_with('-') && option.check_name(word.substr(0, word.find('=')));
+    const size_t name_size = word.starts_with("--") ? word.find('=') : 2;
+    return word.starts_with('-') && option.check_name(word.substr(0, name_size));
   };
   return std::ranges::count_if(words, names_it) > 1;
 }

@@ -149,6 +149,7 @@ def test_a_broken_pipe_leaves_no_draft(phasor):
         "-o fa.npy -o fb.npy a.npy b.npy",
         "-o fa.npy a.npy --output fb.npy b.npy",
         "-o fa.npy fb.npy a.npy b.npy",
+        "-ofa.npy -ofb.npy a.npy b.npy",
     ],
 )
 def test_outputs_may_come_before_inputs(phasor, arguments):
