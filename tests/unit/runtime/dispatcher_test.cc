@@ -65,7 +65,7 @@ class DispatcherTest : public testing::Test {
   Budget budget_{Limits{.memory_bytes = 100 * kMiB, .new_plans = 3}.WithDefaults(kGiB)};
   Account first_{budget_};
   Account second_{budget_};
-  Dispatcher dispatcher_{kStreams, PlanCache(/*capacity=*/4, /*table_bytes=*/kMiB)};
+  Dispatcher dispatcher_{kStreams, PlanCache(/*capacity=*/4, /*table_bytes=*/4 * kMiB)};
   Tasks failed_;
 };
 
@@ -192,12 +192,12 @@ TEST_F(DispatcherTest, PlansWithLargeTablesAreKeptOnlyAsFarAsThoseFit) {
     Next();
     return recipe;
   };
-  const auto first = run_fft(10007);  // Its tables take over half of a mebibyte.
+  const auto first = run_fft(40009);  // Too long to batch, with tables of 3 MiB.
   EXPECT_FALSE(first.expired());
-  const auto second = run_fft(10009);
+  const auto second = run_fft(40013);
   EXPECT_TRUE(first.expired());
 
-  EXPECT_TRUE(run_fft(20011).expired());
+  EXPECT_TRUE(run_fft(80021).expired());
   EXPECT_FALSE(second.expired());
 }
 
