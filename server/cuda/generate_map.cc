@@ -5,7 +5,6 @@
 #include "absl/strings/str_format.h"
 #include "cuda/formula_printer.h"
 #include "cuda/kernel_call.h"
-#include "cuda/packed_map.h"
 
 namespace phasor::cuda {
 namespace {
@@ -67,12 +66,10 @@ KernelCall GenerateMap(const plan::Map& map, const plan::Plan& plan) {
   printer.AddStore();
   // Few points cannot fill the memory bus anyway, and a shorter kernel compiles sooner.
   const int unroll = points < kFewPoints ? 1 : UnrollFor(map.formula, TermsStored(map.formula));
-  const auto pack_methods = unroll > kernel::kPack ? PrintPackMethods(map) : std::nullopt;
-  printer.AddMethod(pack_methods.value_or(""));
   return {
-      .source = {printer.Finish("map.cuh", "kernel::kBlockThreads",
-                                absl::StrFormat("  kernel::%s<%d>(formula, arguments);\n",
-                                                pack_methods ? "PackedMap" : "Map", unroll))},
+      .source = {printer.Finish(
+          "map.cuh", "kernel::kBlockThreads",
+          absl::StrFormat("  kernel::Map<%d>(formula, arguments);\n", unroll))},
       .blocks = plan::CeilDivide(points, int64_t{unroll} * kernel::kBlockThreads),
       .arguments = {.count = points},
       .operands = map.formula.operands,

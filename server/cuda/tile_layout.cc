@@ -151,9 +151,11 @@ int ChooseLines(const TileLayout& layout, int64_t element_bytes, int64_t tile_by
 // Widens the tile until at most a third of its lines, and if it can an eighth, are computed twice.
 void ChooseOverlap(int overlap, int64_t element_bytes, int64_t tile_bytes, TileLayout& layout) {
   if (overlap == 0) return;
+  const int64_t line_bytes = layout.length * element_bytes;
   for (const int sectors : {8, 4, 3}) {
     const int lines = std::max(layout.lines, sectors * overlap);
-    if (lines * layout.length * element_bytes > tile_bytes) continue;
+    const int64_t bytes = lines * line_bytes;
+    if (bytes > tile_bytes || (sectors == 8 && bytes > kLargeTileBytes)) continue;
     layout.lines = lines;
     layout.overlap = overlap;
     return;
@@ -169,8 +171,7 @@ int ElementsInTurn(const TileLayout& layout, int threads) {
   return static_cast<int>(elements);
 }
 
-void ChooseThreads(int64_t element_bytes, int64_t shared_bytes, bool waits_on_memory,
-                   TileLayout& layout) {
+void ChooseThreads(int64_t element_bytes, int64_t shared_bytes, TileLayout& layout) {
   const int radix = *std::ranges::max_element(layout.radices);
   const int butterflies = layout.lines * layout.length / radix;
   layout.held = std::max<int>(radix, kLeastHeldBytes / std::max<int64_t>(element_bytes, 8));
@@ -199,8 +200,8 @@ void ChooseThreads(int64_t element_bytes, int64_t shared_bytes, bool waits_on_me
       layout.threads = threads;
   };
   layout.threads = threads_for(rounds);
-  // With a round more, the registers may have room for a second block.
-  if (!waits_on_memory && blocks_of(layout.threads) == 1) consider(threads_for(rounds + 1));
+  // With a round more, the registers may have room for a second block. Strided tiles gain nothing.
+  if (!layout.strided && blocks_of(layout.threads) == 1) consider(threads_for(rounds + 1));
   // A warp more may spare the stages of a smaller radix a round in which most threads idle.
   consider(layout.threads + kWarp);
   layout.blocks_per_multiprocessor = blocks_of(layout.threads);
@@ -240,14 +241,13 @@ TileLayout ChooseTileLayout(const plan::FusedTransform& transform, int64_t share
     layout.radices.push_back(static_cast<int>(Product(digit)));
   const int64_t tile_bytes = RulesFor(shared_bytes).tile_bytes;
   layout.lines = ChooseLines(layout, element_bytes, tile_bytes);
-  const bool waits_on_memory = layout.strided && transform.links.size() == 1;
-  if (waits_on_memory) {
+  if (layout.strided && transform.links.size() == 1) {  // With more, arithmetic is the limit.
     ChooseOverlap(SplitSectorElements(transform), element_bytes, tile_bytes, layout);
     layout.loads_whole_lines = layout.lines * element_bytes < kUsualWidthBytes;
   }
   ChooseStages(transform, element_bytes, layout);
   ChoosePitches(element_bytes, shared_bytes, layout);
-  ChooseThreads(element_bytes, shared_bytes, waits_on_memory, layout);
+  ChooseThreads(element_bytes, shared_bytes, layout);
   return layout;
 }
 

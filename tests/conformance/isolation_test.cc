@@ -80,7 +80,7 @@ TEST(BatchTest, EachTaskKeepsItsOwnScalars) {
   }
 }
 
-// A GPU moves bytes several at a time where they are aligned, as only every fourth task's are here.
+// Only every fourth task's bytes then start on a whole word.
 TEST(BatchTest, LongArraysOfBytesMayHaveAnOddLength) {
   constexpr int64_t kLength = 100'003;
   const auto bytes = [](int64_t period) {

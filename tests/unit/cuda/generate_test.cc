@@ -1,7 +1,6 @@
 // Generated kernels compile, and fit their GPU. Needs none.
 #include <set>
 
-#include "absl/strings/match.h"
 #include "cuda/compiler.h"
 #include "cuda/kernel_call.h"
 #include "cuda/tile_layout.h"
@@ -66,20 +65,6 @@ TEST(GenerateTest, EachKindOfKernelCompiles) {
       "multislice { sampling: 1 energy: 1e5 thickness: 1 }",
       {{DType::kFloat32, {2, 432, 700}, "potential"}, {DType::kComplex64, {9, 432, 700}, "wave"}},
       kHopper);
-}
-
-TEST(GenerateTest, OnlyPlainlyElementwiseBytesComeInPacks) {
-  const auto packs = [](const std::string& formula, const plan::Shape& shape_of_b) {
-    const std::string call =
-        "evaluate { formula: '" + formula + "' scalars { key: 'k' value { real: 2 } } }";
-    const std::vector<ops::InputSpec> inputs = {{DType::kUint8, {999, 99}, "a"},
-                                                {DType::kUint8, shape_of_b, "b"}};
-    ExpectToCompile(call, inputs, kTuring);
-    return absl::StrContains(KernelsOf(call, inputs, kTuring).back().source.code, "PackedMap");
-  };
-  EXPECT_TRUE(packs("a * k == b", {999, 99}));
-  EXPECT_TRUE(packs("a * k + b", {}));
-  EXPECT_FALSE(packs("a * k == b", {99}));
 }
 
 TEST(GenerateTest, EveryLengthFitsABlock) {
