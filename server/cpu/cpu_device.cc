@@ -119,7 +119,7 @@ class CpuDevice final : public device::Device {
                     // Two even on one core, so that a short call can pass a long one.
                     .streams = std::clamp(threads, 2, 8),
                     .work_per_ms = kWorkPerThreadPerMs * threads},
-        pool_(threads),
+        pool_(threads, properties_.streams + 1),  // The runtime adds one for brief calls.
         memory_({.idle_bytes = std::min(free_bytes / 8, kMostIdleBytes),
                  .total_bytes = free_bytes / 2}) {}
 

@@ -14,10 +14,6 @@ namespace {
 // Some tens of microseconds, which is what waking a thread costs.
 constexpr int64_t kLeastSharedWork = int64_t{1} << 19;
 
-// More than a device has streams. A caller that found no place of its own in the arena would wait
-// for another's loop to end.
-constexpr int kCallers = 16;
-
 }  // namespace
 
 struct ThreadPool::Arena : tbb::task_arena {
@@ -25,9 +21,9 @@ struct ThreadPool::Arena : tbb::task_arena {
 };
 
 // oneTBB gives no more threads than there are cores, and complains if it is asked to.
-ThreadPool::ThreadPool(int threads)
+ThreadPool::ThreadPool(int threads, int callers)
     : threads_(threads),
-      arena_(std::make_unique<Arena>(std::min(threads, AllowedCores()) - 1 + kCallers, kCallers)) {}
+      arena_(std::make_unique<Arena>(std::min(threads, AllowedCores()) - 1 + callers, callers)) {}
 
 ThreadPool::~ThreadPool() = default;
 

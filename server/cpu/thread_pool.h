@@ -8,11 +8,12 @@
 
 namespace phasor::cpu {
 
-// The threads that all of a device's streams share. A caller is one of its own loop's threads, so
-// it never waits for another's loop. Thread-safe.
+// The threads that all of a device's streams share. Thread-safe.
 class ThreadPool {
  public:
-  explicit ThreadPool(int threads);
+  // Up to `callers` at once each join their own loop, and so never wait for another's to end.
+  // Places that nobody takes slow every loop a little.
+  ThreadPool(int threads, int callers);
   ~ThreadPool();
 
   int threads() const { return threads_; }

@@ -14,7 +14,7 @@ constexpr int64_t kHeavyItem = int64_t{1} << 30;
 
 TEST(ThreadPoolTest, ALoopEndsWhileAnotherHoldsEveryThread) {
   const int threads = std::min(AllowedCores(), 2);
-  const ThreadPool pool(threads);
+  const ThreadPool pool(threads, /*callers=*/2);
   std::latch all_held(threads);
   std::latch released(1);
   const std::jthread holder([&] {
