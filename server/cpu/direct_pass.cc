@@ -14,9 +14,13 @@ constexpr int64_t kGroupElements = 2048;
 // A line of this length can keep several threads busy by itself.
 constexpr int64_t kLeastThreadedLine = int64_t{1} << 16;
 
-// How many lines to give FFTW at once.
-int64_t GroupLines(int64_t length) {
-  return length > kLongestShortLine ? 1 : std::bit_floor<uint64_t>(kGroupElements / length);
+// How many lines to give FFTW at once. Shown two real lines, it plans as for any batch of them,
+// which is quicker than what it estimates for one.
+int64_t GroupLines(const DftPass::Spec& spec) {
+  if (spec.length <= kLongestShortLine)
+    return std::bit_floor<uint64_t>(kGroupElements / spec.length);
+  const bool many = spec.matrices / spec.tasks >= int64_t{8} * spec.threads;
+  return spec.kind != plan::DftKind::kComplex && many ? 2 : 1;
 }
 
 class DirectPass final : public DftPass {
@@ -25,7 +29,7 @@ class DirectPass final : public DftPass {
       : spec_(spec),
         in_(spec.Input()),
         out_(spec.Output()),
-        group_lines_(GroupLines(spec.length)),
+        group_lines_(GroupLines(spec)),
         group_columns_(std::min(spec.columns, group_lines_)),
         group_matrices_(group_lines_ / group_columns_),
         bands_(plan::CeilDivide(spec.matrices, group_matrices_)),

@@ -18,7 +18,7 @@ using Kind = plan::Term::Kind;
 // of interpreting it.
 constexpr int64_t kRegisterBudget = 32 << 10;
 constexpr int64_t kLeastBlockPoints = 128;
-constexpr int64_t kMostBlockPoints = 1024;
+constexpr int64_t kMostBlockPoints = 4096;
 
 // Turns terms into instructions over the program's own axes.
 class Translator {

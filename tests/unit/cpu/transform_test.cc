@@ -132,17 +132,21 @@ TEST_P(DftTest, RealGivesHalfOfItAndComesBack) {
   EXPECT_LT(RelativeError(ToExact(back), ToExact(signal)), 1e-6);
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    Shapes, DftTest,
-    testing::Values(
-        DftCase{{1}, {0}, 2}, DftCase{{700, 3}, {1}, 3}, DftCase{{5, 67}, {1}, 3},
-        DftCase{{256}, {0}, 1}, DftCase{{3, 5, 515}, {1}, 3}, DftCase{{2, 33, 19}, {1}, 2},
-        DftCase{{65, 131}, {0}, 2}, DftCase{{17, 256}, {0}, 1}, DftCase{{19, 210}, {1}, 2},
-        DftCase{{17, 45}, {1}, 1}, DftCase{{16, 38}, {1}, 2}, DftCase{{241, 17}, {0}, 1},
-        DftCase{{16, 257}, {1}, 1}, DftCase{{48, 50}, {0, 1}, 1}, DftCase{{256, 9}, {0}, 1},
-        DftCase{{17, 359}, {1}, 1}, DftCase{{16, 4 * 101}, {1}, 1}, DftCase{{263 * 2, 17}, {0}, 1},
-        DftCase{{18, 512}, {1}, 2}, DftCase{{16, 18}, {1}, 1}, DftCase{{2 * 11 * 13, 16}, {0}, 1},
-        DftCase{{18, 21}, {0, 1}, 3}, DftCase{{18, 3, 7}, {2, 0}, 1}, DftCase{{67, 2}, {0}, 5}));
+INSTANTIATE_TEST_SUITE_P(Shapes, DftTest,
+                         testing::Values(DftCase{{1}, {0}, 2}, DftCase{{700, 3}, {1}, 3},
+                                         DftCase{{5, 67}, {1}, 3}, DftCase{{256}, {0}, 1},
+                                         DftCase{{3, 5, 515}, {1}, 3}, DftCase{{2, 33, 19}, {1}, 2},
+                                         DftCase{{65, 131}, {0}, 2}, DftCase{{17, 256}, {0}, 1},
+                                         DftCase{{19, 210}, {1}, 2}, DftCase{{17, 45}, {1}, 1},
+                                         DftCase{{16, 38}, {1}, 2}, DftCase{{241, 17}, {0}, 1},
+                                         DftCase{{16, 257}, {1}, 1}, DftCase{{48, 50}, {0, 1}, 1},
+                                         DftCase{{256, 9}, {0}, 1}, DftCase{{17, 359}, {1}, 1},
+                                         DftCase{{16, 4 * 101}, {1}, 1},
+                                         DftCase{{263 * 2, 17}, {0}, 1}, DftCase{{18, 512}, {1}, 2},
+                                         DftCase{{16, 18}, {1}, 1}, DftCase{{25, 66, 2}, {1}, 2},
+                                         DftCase{{2 * 11 * 13, 16}, {0}, 1},
+                                         DftCase{{18, 21}, {0, 1}, 3},
+                                         DftCase{{18, 3, 7}, {2, 0}, 1}, DftCase{{67, 2}, {0}, 5}));
 
 TEST(DftRowsTest, ANanStaysInItsOwnRow) {
   for (const int64_t n : {8, 15, 64, 1009, 4099}) {
