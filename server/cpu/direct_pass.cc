@@ -14,13 +14,16 @@ constexpr int64_t kGroupElements = 2048;
 // A line of this length can keep several threads busy by itself.
 constexpr int64_t kLeastThreadedLine = int64_t{1} << 16;
 
-// How many lines to give FFTW at once. Shown two real lines, it plans as for any batch of them,
-// which is quicker than what it estimates for one.
+// How many lines to give FFTW at once, which also steers its choice of code.
 int64_t GroupLines(const DftPass::Spec& spec) {
-  if (spec.length <= kLongestShortLine)
-    return std::bit_floor<uint64_t>(kGroupElements / spec.length);
-  const bool many = spec.matrices / spec.tasks >= int64_t{8} * spec.threads;
-  return spec.kind != plan::DftKind::kComplex && many ? 2 : 1;
+  if (spec.length > kLongestShortLine) {
+    // Shown two real lines, it plans as for any batch of them, which is quicker than for one.
+    const bool many = spec.matrices / spec.tasks >= int64_t{8} * spec.threads;
+    return spec.kind != plan::DftKind::kComplex && many ? 2 : 1;
+  }
+  const int64_t lines = std::bit_floor<uint64_t>(kGroupElements / spec.length);
+  // Dense lines above 16 are up to twice as quick two at a time as four, on an AMD EPYC.
+  return spec.length > 16 && spec.columns == 1 ? lines - 2 : lines;
 }
 
 class DirectPass final : public DftPass {
