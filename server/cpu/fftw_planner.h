@@ -42,8 +42,10 @@ struct FftwProblem {
 // FFTW has code for factors up to 13, and is far slower on any greater one.
 int64_t GreatestPrimeFactor(int64_t n);
 
-// About what FFTW allocates for itself, which for a shorter line than this is little.
+// For a shorter line, FFTW allocates too little to count against a call's memory.
 inline constexpr int64_t kLeastCountedLength = int64_t{1} << 17;
+
+// About what FFTW allocates for itself.
 struct FftwMemory {
   int64_t plan_bytes = 0;
   int64_t run_bytes = 0;

@@ -152,8 +152,8 @@ DftPass::Made MakeLongLinePass(const DftPass::Spec& spec, int64_t rows, FftwPlan
   PHASOR_ASSIGN_OR_RETURN(std::unique_ptr<StripPass> first, StripPass::Create(matrix, plans));
   matrix.length = spec.length / rows;
   matrix.columns = rows * spec.columns;
-  matrix.in_place =
-      !spec.in_place;  // The first pass must leave its input, for scratch or the output.
+  // The first pass writes to the output, unless that is its input: then to scratch memory.
+  matrix.in_place = !spec.in_place;
   PHASOR_ASSIGN_OR_RETURN(std::unique_ptr<DftPass> second, DftPass::Create(matrix, plans));
   return std::make_unique<LongLinePass>(spec, rows, std::move(first), std::move(second));
 }
