@@ -169,15 +169,19 @@ print(client.evaluate("r + s", r=resident, s=shared))
         "client.start.fft2(x).result()",
         "client.multislice(x[None], sampling=1, thickness=1, energy=1e5, progress=nap)",
         "client.fft2(x, axes=(nap(0) or axis for axis in (0, 1)))",
+        "with contextlib.suppress(TypeError): phasor.connect(retry_for=SlowToShow())",
     ],
 )
 def test_python_exits_while_a_daemon_thread_is_in_a_call(run_python, call):
     script = f"""
-import sys, threading, time, numpy as np, phasor
+import contextlib, sys, threading, time, numpy as np, phasor
 client, x, called = phasor.connect(), np.ones((256, 256)), threading.Event()
 def nap(_):
     called.set()
     time.sleep(0.01)
+class SlowToShow:
+    def __repr__(self):
+        return str(nap(0))
 def work():
     while True:
         {call}

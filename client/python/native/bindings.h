@@ -39,6 +39,20 @@ auto ParkAtExit(const Body& body) {
   }
 }
 
+// Returns module.function(objects...). At exit it parks before any reference is dropped, which
+// would need the GIL.
+template <typename... Objects>
+nb::object CallPython(const char* module, const char* function, const Objects&... objects) {
+  const auto checked = [](const auto& call) {
+    PyObject* result = ParkAtExit(call);
+    if (result == nullptr) throw nb::python_error();
+    return nb::steal(result);
+  };
+  const nb::object callee = checked([&] { return PyImport_ImportModule(module); }).attr(function);
+  return checked(
+      [&] { return PyObject_CallFunctionObjArgs(callee.ptr(), objects.ptr()..., nullptr); });
+}
+
 // Throws the exception from phasor._errors that fits `status`.
 [[noreturn]] void Raise(const absl::Status& status);
 

@@ -23,7 +23,7 @@ class Keywords {
   template <typename T>
   void Read(const char* name, T& field) const {
     const nb::handle value = Find(name);
-    if (value.is_none() || Convert(value, field)) return;
+    if (value.is_none() || ParkAtExit([&] { return Convert(value, field); })) return;
     throw nb::type_error(
         absl::StrCat(name, " is ", Show(value), "; give ", Describe(field)).c_str());
   }
@@ -53,7 +53,7 @@ class Keywords {
   }
 
   static std::string Show(nb::handle value) {
-    return nb::cast<std::string>(nb::module_::import_("reprlib").attr("repr")(value));
+    return nb::cast<std::string>(CallPython("reprlib", "repr", value));
   }
 
   template <typename T>
@@ -69,8 +69,10 @@ class Keywords {
   }
 
   static bool Convert(nb::handle value, DType& field) {
-    const nb::object dtype = nb::module_::import_("numpy").attr("dtype")(value);
-    field = DTypeNamed(nb::cast<std::string>(dtype.attr("name")));
+    const nb::object dtype = CallPython("numpy", "dtype", value);
+    // NumPy computes the name in Python.
+    field = DTypeNamed(
+        nb::cast<std::string>(CallPython("builtins", "getattr", dtype, nb::str("name"))));
     return true;
   }
 

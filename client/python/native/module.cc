@@ -4,10 +4,8 @@ namespace phasor::python {
 
 void Raise(const absl::Status& status) {
   const nb::bytes message(status.message().data(), status.message().size());
-  const nb::object error = ParkAtExit([&] {
-    return nb::module_::import_("phasor._errors")
-        .attr("from_status")(absl::StatusCodeToString(status.code()), message);
-  });
+  const nb::str code(absl::StatusCodeToString(status.code()).c_str());
+  const nb::object error = CallPython("phasor._errors", "from_status", code, message);
   PyErr_SetObject(error.type().ptr(), error.ptr());
   throw nb::python_error();
 }

@@ -11,7 +11,7 @@ template <typename Op>
 void Define(nb::module_& module, const char* name, void (*read)(const Keywords&, Op&)) {
   module.def(name, [read](const nb::kwargs& keywords) {
     Op op;
-    ParkAtExit([&] { read(Keywords(keywords), op); });
+    read(Keywords(keywords), op);
     return AnyOperation{std::move(op)};
   });
 }
