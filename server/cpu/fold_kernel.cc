@@ -44,6 +44,7 @@ class FoldKernel final : public Kernel {
         std::max({kLeastPiecePoints / strip_columns_, kLeastPieceRows,
                   plan::CeilDivide(rows_, std::max<int64_t>(kMostPieceLanes / columns_, 1))}));
     pieces_ = plan::CeilDivide(rows_, piece_rows_);
+    if (HasOneLane()) return;
     // More lanes make longer loops, but each has to be cleared and merged.
     const int64_t lanes = std::clamp<int64_t>(piece_rows_ * columns_ / 8, 64, kMostLanes / 2);
     abreast_ = std::bit_floor<uint64_t>(std::clamp<int64_t>(lanes / columns_, 1, piece_rows_));
@@ -68,6 +69,7 @@ class FoldKernel final : public Kernel {
   }
 
  private:
+  bool HasOneLane() const { return columns_ == 1 && fold_.take_into_one != nullptr; }
   std::byte* Lane(std::byte* lanes, int64_t lane) const { return lanes + lane * fold_.lane_size; }
 
   void FoldPieces(const Context& context, int64_t first, int64_t last) const {
@@ -107,6 +109,11 @@ class FoldKernel final : public Kernel {
     const int64_t size = program_.instructions[program_.result].size;
     int64_t lane = 0;
     evaluator.Compute(origin + first, origin + last, [&](const std::byte* values, int64_t count) {
+      if (HasOneLane()) {
+        fold_.take_into_one(lanes, values, count, first);
+        first += count;
+        return;
+      }
       while (count > 0) {
         const int64_t taken = std::min(count, lane_count - lane);
         fold_.take(Lane(lanes, lane), values, taken, first);

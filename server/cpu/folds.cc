@@ -1,6 +1,7 @@
 #include "cpu/folds.h"
 
 #include <algorithm>
+#include <limits>
 #include <type_traits>
 
 #include "cpu/simd.h"
@@ -62,8 +63,34 @@ struct FoldLoops {
   }
 
   static Fold Get() {
-    return {sizeof(Lane) * kWidth, Versions<Clear>::For(), Versions<Take>::For(),
-            Versions<Merge>::For(), &Finish};
+    return {.lane_size = sizeof(Lane) * kWidth,
+            .clear = Versions<Clear>::For(),
+            .take = Versions<Take>::For(),
+            .merge = Versions<Merge>::For(),
+            .finish = &Finish};
+  }
+};
+
+// Carries no places through the values, and looks for one only if they hold a new greatest.
+template <typename T>
+struct TakeGreatest {
+  using Key = std::conditional_t<sizeof(T) == sizeof(int32_t), int32_t, int64_t>;
+
+  template <int kVectorBytes>
+  static void Run(std::byte* lane, const std::byte* values, int64_t count, int64_t first_place) {
+    auto& state = *reinterpret_cast<ArgMaxOfKeys::State*>(lane);
+    const auto key = [from = reinterpret_cast<const T*>(values)](int64_t i) {
+      return static_cast<Key>(op::SortKey(from[i]));
+    };
+    const auto end = static_cast<Key>(count);
+    Key greatest = std::numeric_limits<Key>::min();
+    for (int64_t i = 0; i < count; ++i) greatest = std::max(greatest, key(i));
+    if (greatest < state.value) return;
+    Key place = end;
+    for (int64_t i = 0; i < count; ++i) {
+      place = std::min(place, key(i) == greatest ? static_cast<Key>(i) : end);
+    }
+    state = ArgMaxOfKeys::Join(state, {greatest, first_place + place});
   }
 };
 
@@ -73,7 +100,9 @@ Fold FindRealFold(plan::Reduction reduction) {
   if (reduction == plan::Reduction::kSum) return FoldLoops<reducer::Sum<Wide>, T>::Get();
   if (reduction == plan::Reduction::kMin) return FoldLoops<reducer::Min<T>, T>::Get();
   if (reduction == plan::Reduction::kMax) return FoldLoops<reducer::Max<T>, T>::Get();
-  return FoldLoops<ArgMaxOfKeys, T>::Get();
+  Fold fold = FoldLoops<ArgMaxOfKeys, T>::Get();
+  fold.take_into_one = Versions<TakeGreatest<T>>::For();
+  return fold;
 }
 
 }  // namespace

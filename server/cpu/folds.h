@@ -18,6 +18,10 @@ struct Fold {
   void (*take)(std::byte* lanes, const std::byte* values, int64_t count,
                int64_t first_place) = nullptr;
 
+  // If not null, a quicker way for one lane to take all the values.
+  void (*take_into_one)(std::byte* lane, const std::byte* values, int64_t count,
+                        int64_t first_place) = nullptr;
+
   // Takes each of `others` into the lane of the same number.
   void (*merge)(std::byte* lanes, const std::byte* others, int64_t count) = nullptr;
 
