@@ -1,10 +1,11 @@
 #include <cub/device/device_radix_sort.cuh>
 
+#include "cuda/select_rows.h"
 #include "cuda/top_k.h"
 
-// One stable sort orders all keys at once, and a second, on the few bits of the row, gathers each
-// row again. That takes the same time whether rows are many or few. In a short row, it is quicker
-// for each key to count those that beat it.
+// In a short row, each key counts those that beat it. Where SelectRows cannot serve either, one
+// stable sort orders all keys at once, and a second, on the few bits of the row, gathers each row
+// again. That takes the same time whether rows are many or few.
 namespace phasor::cuda {
 namespace {
 
@@ -12,7 +13,7 @@ using Buffers = cub::DoubleBuffer<int64_t>;
 
 constexpr int kThreads = 256;
 constexpr int kArrays = 4;  // Keys and places, twice over.
-constexpr int kLongestCounted = 512;
+constexpr int kLongestCounted = 128;
 
 template <typename Body>
 __global__ void ForEachKernel(int64_t count, Body body) {
@@ -70,6 +71,10 @@ struct KeepFirst {
 cudaError_t TopK::ScratchBytes(int64_t& bytes) const {
   bytes = rows * length * sizeof(int64_t);
   if (length <= kLongestCounted) return cudaSuccess;
+  if (CanSelectRows(*this)) {
+    bytes += SelectionBytes(*this);
+    return cudaSuccess;
+  }
   size_t sort_bytes = 0;
   Buffers keys;
   Buffers places;
@@ -83,6 +88,7 @@ cudaError_t TopK::Launch(cudaStream_t stream, std::byte* scratch, int64_t* outpu
   const int64_t count = rows * length;
   auto* arrays = reinterpret_cast<int64_t*>(scratch);
   if (length <= kLongestCounted) return ForEach(stream, count, PlaceByRank{*this, arrays, output});
+  if (CanSelectRows(*this)) return SelectRows(stream, *this, arrays, output);
   Buffers keys(arrays, arrays + count);
   Buffers places(arrays + 2 * count, arrays + 3 * count);
   int64_t bytes = 0;
