@@ -45,8 +45,9 @@ WalkShape ChooseWalk(int64_t kept, int64_t reduced, bool along_reduced, int unro
   return {lanes, along_reduced, std::min(unroll, ThreadsFor(reduced))};
 }
 
-// The fewest lanes whose loads make up a cache line.
+// The fewest lanes whose loads make up a cache line, beside those of the other kept points.
 int LanesForALine(const plan::Reduce& reduce) {
+  if (!reduce.reduces_last_axis) return 1;
   return SizeOf(reduce.formula.terms[reduce.value].dtype) > 4 ? kernel::kWarp / 2 : kernel::kWarp;
 }
 
