@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <optional>
+#include <set>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -52,6 +53,38 @@ Cover CoverBySquares(const plan::Shape& domain, int across) {
   return cover;
 }
 
+// The slots of the operands that a Map over one axis runs through, if they all hold bytes.
+std::set<int> PackableOperands(const plan::Map& map) {
+  const plan::Formula& formula = map.formula;
+  if (map.domain.size() != 1) return {};
+  std::set<int> slots;
+  for (const plan::Term& term : formula.terms) {
+    if (term.kind == plan::Term::Kind::kLoad && StrideAlong(formula, term, 0) == 1) {
+      slots.insert(term.slot);
+    }
+  }
+  for (const plan::Store& store : formula.stores) slots.insert(store.operand);
+  const auto holds_bytes = [&](int slot) { return SizeOf(formula.operands[slot].dtype) == 1; };
+  return std::ranges::all_of(slots, holds_bytes) ? slots : std::set<int>();
+}
+
+// The methods that kernel::PackedMap needs.
+std::string AlignmentMethods(const std::set<int>& slots) {
+  std::string test = "true";
+  std::string promises;
+  for (const int slot : slots) {
+    absl::StrAppendFormat(&test, " && kernel::StartsAPack(p%d)", slot);
+    absl::StrAppendFormat(&promises, "    copy.p%1$d = kernel::AssumeStartsAPack(p%1$d);\n", slot);
+  }
+  return absl::StrFormat(R"(  bool IsAligned() const { return %s; }
+  Formula AssumeAligned() const {
+    Formula copy = *this;
+%s    return copy;
+  }
+)",
+                         test, promises);
+}
+
 }  // namespace
 
 KernelCall GenerateMap(const plan::Map& map, const plan::Plan& plan) {
@@ -66,10 +99,12 @@ KernelCall GenerateMap(const plan::Map& map, const plan::Plan& plan) {
   printer.AddStore();
   // Few points cannot fill the memory bus anyway, and a shorter kernel compiles sooner.
   const int unroll = points < kFewPoints ? 1 : UnrollFor(map.formula, TermsStored(map.formula));
+  const std::set<int> packed = unroll < kernel::kPack ? std::set<int>() : PackableOperands(map);
+  if (!packed.empty()) printer.AddMethod(AlignmentMethods(packed));
   return {
-      .source = {printer.Finish(
-          "map.cuh", "kernel::kBlockThreads",
-          absl::StrFormat("  kernel::Map<%d>(formula, arguments);\n", unroll))},
+      .source = {printer.Finish("map.cuh", "kernel::kBlockThreads",
+                                absl::StrFormat("  kernel::%s<%d>(formula, arguments);\n",
+                                                packed.empty() ? "Map" : "PackedMap", unroll))},
       .blocks = plan::CeilDivide(points, int64_t{unroll} * kernel::kBlockThreads),
       .arguments = {.count = points},
       .operands = map.formula.operands,

@@ -24,6 +24,7 @@ struct alignas(2 * sizeof(T)) Neighbours {
   T second;
 };
 
+inline constexpr int kPack = 4;  // The neighbouring bytes that a PackedMap moves as one.
 inline constexpr int kWarp = 32;
 inline constexpr int kBlockThreads = 256;  // For all but transforms.
 
