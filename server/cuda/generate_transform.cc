@@ -38,8 +38,8 @@ class StagePrinter {
                             cells);
     }
     return absl::StrFormat(
-        "%s  Tile::Stage<%d, %d>(arguments, [&](auto& b) {\n%s  }, [&](auto& b) {\n%s  });\n",
-        is_first ? "" : "  __syncthreads();\n", radix_, Group(), load, finish);
+        "%s  Tile::Stage<%d, %d, %d>(arguments, [&](auto& b) {\n%s  }, [&](auto& b) {\n%s  });\n",
+        is_first ? "" : "  __syncthreads();\n", radix_, Group(), stage_.across_lines, load, finish);
   }
 
  private:
@@ -112,7 +112,7 @@ class StagePrinter {
 
 KernelCall GenerateTransform(const plan::FusedTransform& transform, const plan::Plan& plan,
                              int64_t shared_bytes) {
-  const TileLayout layout = ChooseTileLayout(transform, shared_bytes);
+  const TileLayout layout = ChooseTileLayout(transform, plan, shared_bytes);
   const plan::DType dtype = transform.formula.terms[transform.links[0].input].dtype;
   const char* type = TypeName(dtype);
 
@@ -133,9 +133,9 @@ KernelCall GenerateTransform(const plan::FusedTransform& transform, const plan::
 
   std::string body = absl::StrFormat(
       "  extern __shared__ %s cells[];\n  using Tile = kernel::Tile<%s, Formula::Index, %d, %d, "
-      "%d, %d, %d>;\n",
+      "%d, %d>;\n",
       type, TypeName(plan::RealOf(dtype)), layout.threads, layout.lines, layout.overlap,
-      layout.length, layout.strided);
+      layout.length);
   for (const TileStage& stage : layout.stages)
     body += StagePrinter(transform, layout, stage).Print();
 

@@ -6,12 +6,14 @@
 
 #include "absl/strings/str_cat.h"
 #include "cuda/status.h"
-#include "plan/fusion_rules.h"
 #include "plan/key_writer.h"
 #include "plan/transforms.h"
 
 namespace phasor::cuda {
 namespace {
+
+// cuFFT has kernels of its own for primes up to this.
+constexpr int kLargestDirectPrime = 127;
 
 absl::Status CufftStatus(cufftResult result) {
   if (result == CUFFT_SUCCESS) return absl::OkStatus();
@@ -48,7 +50,7 @@ std::string LibraryFft::Layout::Key() const {
 int64_t LibraryFft::Layout::TableBytes() const {
   int64_t elements = 0;
   for (const int64_t length : lengths) {
-    if (!plan::HasNoFactorAbove(length, plan::kLargestLibraryPrime)) elements += 5 * length;
+    if (!plan::HasNoFactorAbove(length, kLargestDirectPrime)) elements += 5 * length;
   }
   return elements * SizeOf(ComplexOf(dtype));
 }

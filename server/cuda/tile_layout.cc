@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <utility>
 
 #include "cuda/kernels/arguments.h"
 #include "cuda/tile_padding.h"
@@ -13,6 +14,7 @@ namespace {
 
 using Action = TileStage::Action;
 using kernel::kWarp;
+using plan::kSectorBytes;
 using plan::Product;
 
 constexpr int kRegisterFile = 65536;
@@ -25,7 +27,6 @@ constexpr int kStridedTileBytes = 32768;
 constexpr int kLargeTileBytes = 65536;  // A strided tile grows to this to keep its usual width.
 constexpr int kUsualWidthBytes = 128;
 constexpr int kLeastWidthBytes = 64;
-constexpr int kSectorBytes = 32;
 constexpr int64_t kLeastUncachedElements = 1 << 20;
 constexpr int kLeastRunBytes = 64;    // Shorter runs of memory are staged through the tile.
 constexpr int kMostThreads = 512;     // Or twice that, for a tile that fills a multiprocessor.
@@ -37,34 +38,14 @@ constexpr int kSpareDoubleRegisters = 48;
 // of a butterfly.
 constexpr int kMostInlineCost = 40;
 
-// `count` rising factors of `length`, as even as can be, each a prime or at most `largest`.
-std::optional<plan::Radices> SplitEvenly(int length, int count, int largest) {
-  const auto allowed = [&](int factor) {
-    int divisor = 2;
-    while (factor % divisor != 0) ++divisor;
-    return factor <= largest || divisor == factor;
-  };
-  if (count == 1) return allowed(length) ? std::optional(plan::Radices{length}) : std::nullopt;
-  std::optional<plan::Radices> best;
-  for (int factor = 2; factor * factor <= length; ++factor) {
-    if (length % factor != 0 || !allowed(factor)) continue;
-    std::optional<plan::Radices> rest = SplitEvenly(length / factor, count - 1, largest);
-    if (!rest || rest->front() < factor || (best && best->back() < rest->back())) continue;
-    rest->insert(rest->begin(), factor);
-    best = std::move(rest);
-  }
-  return best;
-}
-
 // The fewest digits that fit in registers.
 std::vector<plan::Radices> DftDigits(int length, int largest) {
-  std::optional<plan::Radices> radices;
-  for (int count = 1; !radices; ++count) radices = SplitEvenly(length, count, largest);
+  plan::Radices radices = plan::EvenFactors(length, largest);
   // Hooks between links run in the last digit's stage, and need the registers that a small one
   // leaves.
-  std::ranges::reverse(*radices);
+  std::ranges::reverse(radices);
   std::vector<plan::Radices> digits;
-  for (const int radix : *radices) digits.push_back({radix});
+  for (const int radix : radices) digits.push_back({radix});
   return digits;
 }
 
@@ -100,7 +81,8 @@ void ChooseStages(const plan::FusedTransform& transform, int64_t element_bytes,
     const bool costly =
         CostOf(transform.formula, link < links ? std::vector{transform.links[link].input}
                                                : TermsStored(transform.formula)) > kMostInlineCost;
-    const bool coalesces = layout.strided || (link > 0 && link < links) ||
+    const bool strided = link == 0 ? layout.loads_strided : layout.strided;
+    const bool coalesces = strided || (link > 0 && link < links) ||
                            layout.WeightOf(digit, order) * element_bytes >= kLeastRunBytes;
     if (costly || !coalesces) {
       stages.push_back({.is_costly = costly});
@@ -114,6 +96,22 @@ void ChooseStages(const plan::FusedTransform& transform, int64_t element_bytes,
       stages.back().actions.push_back({Action::Kind::kButterfly, link});
     }
   }
+  for (TileStage& stage : stages) stage.across_lines = layout.loads_strided;
+  stages.back().across_lines = layout.strided;
+}
+
+// Whether the largest array that the first link reads is contiguous along its lines.
+bool LoadsAlongLines(const plan::FusedTransform& transform, const plan::Plan& plan) {
+  const plan::Formula& formula = transform.formula;
+  const std::vector<bool> needed = TermsNeededBy(formula, {transform.links[0].input});
+  std::pair<int64_t, bool> largest = {0, true};  // Its bytes, and whether it is strided.
+  for (size_t id = 0; id < needed.size(); ++id) {
+    const plan::Term& term = formula.terms[id];
+    if (!needed[id] || term.kind != plan::Term::Kind::kLoad) continue;
+    largest = std::max(largest, {plan.buffers[formula.operands[term.slot].buffer].bytes,
+                                 StrideAlong(formula, term, transform.axis) != 1});
+  }
+  return !largest.second;
 }
 
 // The elements in a sector of the result, if tiles would share sectors that are not in the cache;
@@ -151,11 +149,9 @@ int ChooseLines(const TileLayout& layout, int64_t element_bytes, int64_t tile_by
 // Widens the tile until at most a third of its lines, and if it can an eighth, are computed twice.
 void ChooseOverlap(int overlap, int64_t element_bytes, int64_t tile_bytes, TileLayout& layout) {
   if (overlap == 0) return;
-  const int64_t line_bytes = layout.length * element_bytes;
   for (const int sectors : {8, 4, 3}) {
     const int lines = std::max(layout.lines, sectors * overlap);
-    const int64_t bytes = lines * line_bytes;
-    if (bytes > tile_bytes || (sectors == 8 && bytes > kLargeTileBytes)) continue;
+    if (lines * layout.length * element_bytes > tile_bytes) continue;
     layout.lines = lines;
     layout.overlap = overlap;
     return;
@@ -171,7 +167,8 @@ int ElementsInTurn(const TileLayout& layout, int threads) {
   return static_cast<int>(elements);
 }
 
-void ChooseThreads(int64_t element_bytes, int64_t shared_bytes, TileLayout& layout) {
+void ChooseThreads(int64_t element_bytes, int64_t shared_bytes, bool waits_on_memory,
+                   TileLayout& layout) {
   const int radix = *std::ranges::max_element(layout.radices);
   const int butterflies = layout.lines * layout.length / radix;
   layout.held = std::max<int>(radix, kLeastHeldBytes / std::max<int64_t>(element_bytes, 8));
@@ -200,8 +197,8 @@ void ChooseThreads(int64_t element_bytes, int64_t shared_bytes, TileLayout& layo
       layout.threads = threads;
   };
   layout.threads = threads_for(rounds);
-  // With a round more, the registers may have room for a second block. Strided tiles gain nothing.
-  if (!layout.strided && blocks_of(layout.threads) == 1) consider(threads_for(rounds + 1));
+  // With a round more, the registers may have room for a second block.
+  if (!waits_on_memory && blocks_of(layout.threads) == 1) consider(threads_for(rounds + 1));
   // A warp more may spare the stages of a smaller radix a round in which most threads idle.
   consider(layout.threads + kWarp);
   layout.blocks_per_multiprocessor = blocks_of(layout.threads);
@@ -229,25 +226,30 @@ std::vector<int> TileLayout::CountingDigits(const TileStage& stage) const {
   return digits;
 }
 
-TileLayout ChooseTileLayout(const plan::FusedTransform& transform, int64_t shared_bytes) {
+TileLayout ChooseTileLayout(const plan::FusedTransform& transform, const plan::Plan& plan,
+                            int64_t shared_bytes) {
   const int64_t element_bytes =
       plan::SizeOf(transform.formula.terms[transform.links[0].input].dtype);
   const int largest = element_bytes > 8 ? kLargestDoubleRadix : kLargestRadix;
   TileLayout layout = {.length = static_cast<int>(transform.domain[transform.axis]),
                        .strided = transform.axis + 1 < std::ssize(transform.domain)};
+  layout.loads_strided = layout.strided && !LoadsAlongLines(transform, plan);
   layout.factors = transform.radices.empty() ? DftDigits(layout.length, largest)
                                              : KroneckerDigits(transform.radices, largest);
   for (const plan::Radices& digit : layout.factors)
     layout.radices.push_back(static_cast<int>(Product(digit)));
   const int64_t tile_bytes = RulesFor(shared_bytes).tile_bytes;
   layout.lines = ChooseLines(layout, element_bytes, tile_bytes);
-  if (layout.strided && transform.links.size() == 1) {  // With more, arithmetic is the limit.
+  // With more links, arithmetic is the limit.
+  const bool waits_on_memory = layout.strided && transform.links.size() == 1;
+  if (waits_on_memory) {
     ChooseOverlap(SplitSectorElements(transform), element_bytes, tile_bytes, layout);
-    layout.loads_whole_lines = layout.lines * element_bytes < kUsualWidthBytes;
+    layout.loads_whole_lines =
+        layout.loads_strided && layout.lines * element_bytes < kUsualWidthBytes;
   }
   ChooseStages(transform, element_bytes, layout);
   ChoosePitches(element_bytes, shared_bytes, layout);
-  ChooseThreads(element_bytes, shared_bytes, layout);
+  ChooseThreads(element_bytes, shared_bytes, waits_on_memory, layout);
   return layout;
 }
 

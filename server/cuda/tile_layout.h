@@ -32,12 +32,15 @@ struct TileStage {
   DigitOrder order = DigitOrder::kNatural;
   std::vector<Action> actions;
   bool is_costly = false;
+  bool across_lines = false;  // Whether neighbouring threads take neighbouring lines.
 };
 
 // How a block holds and works through its lines of a FusedTransform.
 struct TileLayout {
   int length = 1;
-  bool strided = false;  // Whether a line's elements are apart in memory.
+  // Whether a line's elements are apart in memory, where they are loaded and where they are stored.
+  bool loads_strided = false;
+  bool strided = false;
   int lines = 1;
   // The last lines, which the next tile computes too, so that each can store whole sectors.
   int overlap = 0;
@@ -65,7 +68,8 @@ struct TileLayout {
   std::vector<int> CountingDigits(const TileStage& stage) const;
 };
 
-TileLayout ChooseTileLayout(const plan::FusedTransform& transform, int64_t shared_bytes);
+TileLayout ChooseTileLayout(const plan::FusedTransform& transform, const plan::Plan& plan,
+                            int64_t shared_bytes);
 
 }  // namespace phasor::cuda
 

@@ -12,14 +12,14 @@ constexpr int kBankRowBytes = 128;
 
 // paddings[d] is added after each run of digit d, so paddings[0] comes after each line.
 void SetPitches(const std::vector<int>& paddings, TileLayout& layout) {
-  const int unit = layout.strided ? layout.lines : 1;
+  const int unit = layout.loads_strided ? layout.lines : 1;
   int pitch = 1;
   layout.pitches.resize(layout.radices.size());
   for (int digit = static_cast<int>(layout.radices.size()) - 1; digit >= 0; --digit) {
     layout.pitches[digit] = pitch * unit;
     pitch = pitch * layout.radices[digit] + paddings[digit];
   }
-  layout.lane_pitch = layout.strided ? 1 : pitch;
+  layout.lane_pitch = layout.loads_strided ? 1 : pitch;
   layout.cells = pitch * layout.lines;
 }
 
@@ -34,8 +34,8 @@ int CountTurns(const TileLayout& layout, int banks) {
     for (int first = 0; first < items; first += banks) {
       std::array<int, 32> hits = {};
       for (int item = first; item < std::min(first + banks, items); ++item) {
-        int cell = (layout.strided ? item % layout.lines : item / per_line) * layout.lane_pitch;
-        int number = layout.strided ? item / layout.lines : item % per_line;
+        int cell = (stage.across_lines ? item % layout.lines : item / per_line) * layout.lane_pitch;
+        int number = stage.across_lines ? item / layout.lines : item % per_line;
         for (const int digit : digits) {
           cell += number % layout.radices[digit] * layout.pitches[digit];
           number /= layout.radices[digit];
@@ -52,7 +52,7 @@ int CountTurns(const TileLayout& layout, int banks) {
 
 void ChoosePitches(int64_t element_bytes, int64_t shared_bytes, TileLayout& layout) {
   const int banks = static_cast<int>(kBankRowBytes / element_bytes);
-  const int choices = layout.strided ? std::max(1, banks / layout.lines) : banks;
+  const int choices = layout.loads_strided ? std::max(1, banks / layout.lines) : banks;
   const int64_t most_cells = std::min<int64_t>(shared_bytes / element_bytes,
                                                int64_t{layout.lines} * layout.length * 3 / 2);
   std::vector<int> best(layout.radices.size());

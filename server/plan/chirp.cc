@@ -1,5 +1,9 @@
 #include "plan/chirp.h"
 
+#include <algorithm>
+#include <bit>
+#include <utility>
+
 #include "plan/elementwise.h"
 #include "plan/transforms.h"
 #include "plan/views.h"
@@ -21,33 +25,37 @@ Value ChirpAt(Value j, const Chirp::Spec& spec, DType dtype) {
 
 int64_t Chirp::Spec::Padded() const {
   constexpr int kWarp = 32;
-  int64_t padded = RoundUp(length + count - 1, kWarp);
-  while (!HasNoFactorAbove(padded, 7)) padded += kWarp;
-  return padded;
+  const auto warps = static_cast<uint64_t>(CeilDivide(length + count - 1, kWarp));
+  uint64_t best = std::bit_ceil(warps);
+  for (uint64_t sevens = 1; sevens < best; sevens *= 7) {
+    for (uint64_t fives = sevens; fives < best; fives *= 5) {
+      for (uint64_t odd = fives; odd < best; odd *= 3) {
+        best = std::min(best, odd * std::bit_ceil((warps + odd - 1) / odd));
+      }
+    }
+  }
+  return static_cast<int64_t>(best) * kWarp;
 }
 
-Chirp::Chirp(Graph& graph, const Spec& spec)
-    : spec_(spec), chirp_(Materialize(ChirpAt(graph.Iota(spec.length), spec, spec.dtype))) {
+Chirp::Chirp(Graph& graph, const Spec& spec, DigitDft dft)
+    : spec_(spec),
+      dft_(std::move(dft)),
+      chirp_(Materialize(ChirpAt(graph.Iota(spec.length), spec, spec.dtype))) {
   const int64_t padded = spec.Padded();
   const Value place = graph.Iota(padded);
   const Value is_ahead = Apply(Op::kLess, {place, graph.Integer(spec.count)});
   const Value lag = Select(is_ahead, place, graph.Integer(padded) - place);
   const Value spectrum =
       Dft(conj(ChirpAt(lag, spec, DType::kComplex128)), {0}, Direction::kForward);
-  filter_ = Materialize(Cast(spectrum / static_cast<double>(padded), spec.dtype));
+  filter_ = Materialize(Cast(dft_.Scramble(spectrum) / static_cast<double>(padded), spec.dtype));
 }
 
-Value Chirp::Transform(Value value, int axis,
-                       absl::FunctionRef<Value(Value, Direction)> dft) const {
-  const auto along_axis = [&](Value table) {
-    Shape shape(value.rank() - axis, 1);
-    shape[0] = table.size();
-    return Reshape(table, shape);
-  };
-  const Value padded = Pad(value * along_axis(chirp_), axis, 0, filter_.size());
-  const Value sums =
-      dft(dft(padded, Direction::kForward) * along_axis(filter_), Direction::kInverse);
-  return Slice(sums, axis, 0, spec_.count) * along_axis(Slice(chirp_, 0, 0, spec_.count));
+Value Chirp::Transform(Value value, int axis) const {
+  Shape along_axis(value.rank() - axis, 1);
+  along_axis[0] = spec_.length;
+  const Value chirp = Reshape(chirp_, std::move(along_axis));
+  const Value sums = dft_.Convolve(Pad(value * chirp, axis, 0, filter_.size()), axis, filter_);
+  return Slice(sums, axis, 0, spec_.count) * Slice(chirp, 0, 0, spec_.count);
 }
 
 }  // namespace phasor::plan

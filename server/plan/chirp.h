@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "absl/functional/function_ref.h"
+#include "plan/digit_dft.h"
 #include "plan/graph.h"
 
 namespace phasor::plan {
@@ -18,20 +18,22 @@ class Chirp {
     DType dtype;
     Direction direction;
 
-    // The length of the two DFTs.
+    // The length of the two DFTs: the least that will do, of whole warps and no factor above 7.
     int64_t Padded() const;
 
     auto operator<=>(const Spec&) const = default;  // NOLINT(modernize-use-nullptr)
   };
 
-  // Adds the chirp's tables to `graph`. They serve any number of transforms there.
-  Chirp(Graph& graph, const Spec& spec);
+  // Adds the chirp's tables to `graph`. They serve any number of transforms there. Requires a `dft`
+  // of the padded length.
+  Chirp(Graph& graph, const Spec& spec, DigitDft dft);
 
-  // Requires a value of the spec's dtype and length. `dft` transforms along `axis`.
-  Value Transform(Value value, int axis, absl::FunctionRef<Value(Value, Direction)> dft) const;
+  // Requires a value of the spec's dtype, and of its length along `axis`.
+  Value Transform(Value value, int axis) const;
 
  private:
   Spec spec_;
+  DigitDft dft_;
   Value chirp_;
   Value filter_;
 };

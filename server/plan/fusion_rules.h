@@ -5,8 +5,8 @@
 
 namespace phasor::plan {
 
-// cuFFT has kernels of its own for primes up to this.
-inline constexpr int kLargestLibraryPrime = 127;
+// The least that a GPU reads from or writes to its memory.
+inline constexpr int kSectorBytes = 32;
 
 // What a device can run. The defaults suit one that takes any bare Transform and no fused one.
 struct FusionRules {

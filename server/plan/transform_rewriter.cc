@@ -1,12 +1,11 @@
 #include "plan/transform_rewriter.h"
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "plan/digit_dft.h"
 #include "plan/elementwise.h"
 #include "plan/transforms.h"
 #include "plan/views.h"
@@ -14,28 +13,8 @@
 namespace phasor::plan {
 namespace {
 
-// Beyond this, a line's tile leaves no room for a second one to hide its loads.
-constexpr int64_t kRoomyTileBytes = 64 << 10;
-// A strided tile must be at least a memory sector wide, and is best a cache line wide.
-constexpr int64_t kSectorBytes = 32;
+// A strided tile is best this wide.
 constexpr int64_t kCacheLineBytes = 128;
-// On fewer elements, a quicker kernel would not repay the time to compile it.
-constexpr int64_t kWorthCompiling = 1 << 20;
-
-int64_t ExtentsIn(Value value, int first, int last) {
-  const Shape shape = value.shape();
-  return ElementCount(Shape(shape.begin() + first, shape.begin() + last));
-}
-
-bool IsContiguous(Value value, int axis) { return ExtentsIn(value, axis + 1, value.rank()) == 1; }
-
-// cuFFT runs near the speed of memory along one contiguous axis, or along several whose lengths are
-// powers of two. Requires sorted axes.
-bool SuitsLibrary(Value value, const Axes& axes) {
-  const auto size = static_cast<uint64_t>(ExtentsIn(value, axes.front(), value.rank()));
-  return value.size() < kWorthCompiling ||
-         (IsContiguous(value, axes.back()) && (axes.size() == 1 || std::has_single_bit(size)));
-}
 
 // Requires sorted axes.
 bool IsSimple(Value value, const Axes& axes) {
@@ -44,15 +23,13 @@ bool IsSimple(Value value, const Axes& axes) {
          (ExtentsIn(value, 0, axes.front()) == 1 || IsContiguous(value, axes.back()));
 }
 
-Value AddPass(Value value, int axis, Direction direction, Radices radices = {}) {
-  return value.graph().Add(
-      {node::Pass{axis, std::move(radices), direction}, value.node().spec, {value.id()}});
+Value AddPass(Value value, node::Pass pass) {
+  return value.graph().Add({std::move(pass), value.node().spec, {value.id()}});
 }
 
 Value LibraryDft(Value value, int axis, Direction direction) {
   if (IsSimple(value, {axis})) return Dft(value, {axis}, direction);
-  Axes order(value.rank());
-  std::iota(order.begin(), order.end(), 0);
+  Axes order = LastAxes(value.rank(), value.rank());
   std::swap(order[axis], order.back());
   return Transpose(Dft(Transpose(value, order), {value.rank() - 1}, direction), order);
 }
@@ -107,53 +84,36 @@ Value TransformRewriter::Rewrite(const Node& transform, Value input, bool alone)
   return HalfToReal(input, dft.axes[0], transform.spec.shape[dft.axes[0]]);
 }
 
-bool TransformRewriter::FitsTile(Value value, int axis, int64_t length) const {
-  const bool fits = IsContiguous(value, axis) ? length * SizeOf(ComplexOf(value.dtype())) <=
-                                                    std::min(rules_.tile_bytes, kRoomyTileBytes)
-                                              : length * kSectorBytes <= rules_.tile_bytes;
-  return fits && HasNoFactorAbove(length, kMaxKroneckerRadix);
-}
-
-bool TransformRewriter::WantsChirp(Value value, int axis) const {
-  const int64_t length = value.extent(axis);
-  const int largest_direct = IsContiguous(value, axis) ? kLargestLibraryPrime : kMaxKroneckerRadix;
-  return value.size() >= kWorthCompiling && length < rules_.tile_bytes &&
-         !HasNoFactorAbove(length, largest_direct) &&
-         FitsTile(value, axis, Chirp::Spec{length, length}.Padded());
-}
-
-// A long line of even length and small factors is one that cuFFT transforms by itself, at half its
-// length. A tile does twice that arithmetic, and beats it only on other lengths than powers of two.
-bool TransformRewriter::SuitsRealLibrary(Value value, int axis) const {
-  constexpr int64_t kShortest = 2048;
-  const int64_t length = value.extent(axis);
-  return value.size() >= kWorthCompiling && IsContiguous(value, axis) && length >= kShortest &&
-         length % 2 == 0 && HasNoFactorAbove(length, 7) &&
-         (std::has_single_bit<uint64_t>(length) || !FitsTile(value, axis));
-}
-
 Value TransformRewriter::AlongAxis(Value value, int axis, Direction direction, int64_t count) {
-  if (value.extent(axis) == 1) return value;
-  if (!WantsChirp(value, axis)) {
-    value = FitsTile(value, axis) ? AddPass(value, axis, direction)
-                                  : LibraryDft(value, axis, direction);
-    return Slice(value, axis, 0, count);
+  const int64_t length = value.extent(axis);
+  if (length == 1) return value;
+  const auto by_digits = [&](int64_t points) {
+    return DigitDft(router_.DigitsOf(value, axis, points), [this](Value v, int a, Direction way) {
+      return AlongAxis(v, a, way, v.extent(a));
+    });
+  };
+  switch (router_.RouteOf(value, axis)) {
+    case DftRoute::kLibrary:
+      return Slice(LibraryDft(value, axis, direction), axis, 0, count);
+    case DftRoute::kTile:
+      return Slice(AddPass(value, {axis, {}, direction}), axis, 0, count);
+    case DftRoute::kDigits:
+      return Slice(by_digits(length).Transform(value, axis, direction), axis, 0, count);
+    case DftRoute::kChirp:
+      break;
   }
-  const Chirp::Spec spec = {value.extent(axis), count, value.dtype(), direction};
-  const Chirp& chirp = chirps_.try_emplace(spec, value.graph(), spec).first->second;
-  return chirp.Transform(value, axis,
-                         [&](Value line, Direction way) { return AddPass(line, axis, way); });
+  const Chirp::Spec spec = {length, count, value.dtype(), direction};
+  const DigitDft dft = by_digits(spec.Padded());
+  const auto chirp = chirps_.try_emplace({spec, dft.digits()}, value.graph(), spec, dft).first;
+  return chirp->second.Transform(value, axis);
 }
 
 Value TransformRewriter::Complex(Value value, Axes axes, Direction direction, bool alone) {
   if (axes.empty()) return value;
   std::ranges::sort(axes);
-  const auto wants_chirp = [&](int axis) { return WantsChirp(value, axis); };
-  const bool fusable = std::ranges::all_of(
-      axes, [&](int axis) { return FitsTile(value, axis) || wants_chirp(axis); });
-  const bool needless =
-      alone && SuitsLibrary(value, axes) && std::ranges::none_of(axes, wants_chirp);
-  if ((needless || !fusable) && IsSimple(value, axes)) return Dft(value, axes, direction);
+  if (router_.SuitsLibrary(value, axes, alone) && IsSimple(value, axes)) {
+    return Dft(value, axes, direction);
+  }
 
   // The contiguous axis goes last, where a narrow result is cheapest to write.
   if (const std::optional<int> joinable = AxisOfLastPass(value)) {
@@ -168,9 +128,9 @@ Value TransformRewriter::RealToHalf(Value value, Axes axes, bool alone) {
   axes.pop_back();
   const int64_t length = value.extent(axis);
   const int64_t half = length / 2;
-  if (alone && SuitsRealLibrary(value, axis)) {
+  if (alone && router_.SuitsRealLibrary(value, axis)) {
     value = RealToHalfDft(value, {axis});
-  } else if (length % 2 != 0 || FitsTile(value, axis)) {
+  } else if (length % 2 != 0 || router_.FitsTile(value, axis)) {
     value = AlongAxis(Cast(value, ComplexOf(value.dtype())), axis, Direction::kForward, half + 1);
   } else {
     // Even and odd samples share a transform of half the length.
@@ -185,7 +145,7 @@ Value TransformRewriter::RealToHalf(Value value, Axes axes, bool alone) {
 
 Value TransformRewriter::HalfToReal(Value half, int axis, int64_t length) {
   const Value full = Mirror(half, {axis}, length);
-  if (length % 2 != 0 || FitsTile(full, axis)) {
+  if (length % 2 != 0 || router_.FitsTile(full, axis)) {
     return Apply(Op::kReal, {Complex(full, {axis}, Direction::kInverse)});
   }
   const int64_t count = length / 2;
@@ -200,7 +160,7 @@ Value TransformRewriter::RealToFull(Value value, Axes axes) {
   const int last = axes.back();
   const int64_t length = value.extent(last);
   if (!rules_.simple_transforms_only) return Mirror(RealToHalfDft(value, axes), axes, length);
-  if (axes.size() == 1 && (length % 2 != 0 || FitsTile(value, last))) {
+  if (axes.size() == 1 && (length % 2 != 0 || router_.FitsTile(value, last))) {
     return Complex(Cast(value, ComplexOf(value.dtype())), axes, Direction::kForward);
   }
   if (axes.size() == 1 || length % 2 != 0) return Mirror(RealToHalf(value, axes), axes, length);
@@ -236,7 +196,7 @@ Value TransformRewriter::KroneckerPasses(Value value, const node::Kronecker& kro
   for (Radices& radices : passes) {
     const int64_t length = Product(radices);
     value = Reshape(value, {value.size() / (length * inner), length, inner});
-    value = AddPass(value, 1, kronecker.direction, std::move(radices));
+    value = AddPass(value, {1, std::move(radices), kronecker.direction});
     inner *= length;
   }
   return Reshape(value, shape);

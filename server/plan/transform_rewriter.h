@@ -2,8 +2,10 @@
 #define PHASOR_PLAN_TRANSFORM_REWRITER_H_
 
 #include <map>
+#include <utility>
 
 #include "plan/chirp.h"
+#include "plan/dft_router.h"
 #include "plan/fusion_rules.h"
 #include "plan/graph.h"
 
@@ -15,17 +17,13 @@ namespace phasor::plan {
 // line to itself. At some lengths cuFFT pairs up real lines, and one line's NaN spoils the other.
 class TransformRewriter {
  public:
-  explicit TransformRewriter(const FusionRules& rules) : rules_(rules) {}
+  explicit TransformRewriter(const FusionRules& rules) : rules_(rules), router_(rules.tile_bytes) {}
 
   // Adds to the graph of `input` the nodes that compute `transform` of it. A transform that is
   // `alone` has nothing around it to fuse, and goes to the device's library unless that is slower.
   Value Rewrite(const Node& transform, Value input, bool alone);
 
  private:
-  bool FitsTile(Value value, int axis, int64_t length) const;
-  bool FitsTile(Value value, int axis) const { return FitsTile(value, axis, value.extent(axis)); }
-  bool WantsChirp(Value value, int axis) const;
-  bool SuitsRealLibrary(Value value, int axis) const;
   // The first `count` frequencies of a complex transform.
   Value AlongAxis(Value value, int axis, Direction direction, int64_t count);
   Value Complex(Value value, Axes axes, Direction direction, bool alone = false);
@@ -35,7 +33,8 @@ class TransformRewriter {
   Value KroneckerPasses(Value value, const node::Kronecker& kronecker) const;
 
   FusionRules rules_;
-  std::map<Chirp::Spec, Chirp> chirps_;
+  DftRouter router_;
+  std::map<std::pair<Chirp::Spec, Radices>, Chirp> chirps_;
 };
 
 }  // namespace phasor::plan

@@ -1,12 +1,37 @@
 #include "plan/transforms.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "plan/elementwise.h"
 #include "plan/views.h"
 
 namespace phasor::plan {
+namespace {
+
+// EvenFactors, if there can be `count` of them and none below `least`.
+std::optional<Radices> SplitEvenly(int64_t length, int count, int least, int largest) {
+  const int limit = std::max(largest, kMaxKroneckerRadix);
+  const auto allowed = [&](int64_t factor) {
+    return factor <= largest ||
+           (factor <= limit && !HasNoFactorAbove(factor, static_cast<int>(factor) - 1));
+  };
+  if (count == 1) {
+    return allowed(length) ? std::optional(Radices{static_cast<int>(length)}) : std::nullopt;
+  }
+  std::optional<Radices> best;
+  for (int factor = least; factor <= limit && factor * factor <= length; ++factor) {
+    if (length % factor != 0 || !allowed(factor)) continue;
+    std::optional<Radices> rest = SplitEvenly(length / factor, count - 1, factor, largest);
+    if (!rest || (best && best->back() < rest->back())) continue;
+    rest->insert(rest->begin(), factor);
+    best = std::move(rest);
+  }
+  return best;
+}
+
+}  // namespace
 
 Value Dft(Value value, Axes axes, Direction direction) {
   axes.erase(std::remove_if(axes.begin(), axes.end(), [&](int a) { return value.extent(a) == 1; }),
@@ -68,6 +93,12 @@ bool HasNoFactorAbove(int64_t length, int limit) {
     while (length % factor == 0) length /= factor;
   }
   return length == 1;
+}
+
+Radices EvenFactors(int64_t length, int largest) {
+  std::optional<Radices> factors;
+  for (int count = 1; !factors; ++count) factors = SplitEvenly(length, count, 2, largest);
+  return *std::move(factors);
 }
 
 std::vector<Radices> GroupDigits(Radices digits, int64_t limit) {

@@ -41,6 +41,11 @@ Axes LastAxes(int count, int rank) {
   return axes;
 }
 
+int64_t ExtentsIn(Value value, int first, int last) {
+  const Shape shape = value.shape();
+  return ElementCount(Shape(shape.begin() + first, shape.begin() + last));
+}
+
 Value IotaAlong(Value like, int axis, int64_t length) {
   return like.graph().Iota(length, like.rank() - 1 - axis);
 }

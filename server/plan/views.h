@@ -10,6 +10,9 @@ namespace phasor::plan {
 // The last `count` of `rank` axes, in rising order.
 Axes LastAxes(int count, int rank);
 
+// The product of the extents from axis `first` up to, but without, `last`.
+int64_t ExtentsIn(Value value, int first, int last);
+
 // The int64 values 0, 1, ... length - 1, laid to broadcast along an axis of `like`.
 Value IotaAlong(Value like, int axis, int64_t length);
 

@@ -1,6 +1,7 @@
 // Arrays of over a million elements, for which a GPU takes other routes than for small ones.
 
 #include <cmath>
+#include <random>
 
 #include "conformance/call_text.h"
 #include "conformance/harness.h"
@@ -32,6 +33,20 @@ struct LargeCase {
     return absl::StrCat("fft { axes: 1 ", inverse ? "inverse: true norm: FORWARD " : "",
                         real() ? "real: true " : "", "}");
   }
+
+  // Transforms an array of `lines`, with a NaN in its first line, and compares it with `spectra`.
+  void Check(const WideVector& lines, const WideVector& spectra) const {
+    const int64_t count = real() ? shape[1] / 2 + 1 : shape[1];
+    HostArray input = MakeArray(dtype, shape, Spread(lines, shape[1]));
+    input.Set(0, kWideNan);
+    const WideVector expected = Spread(spectra, count);
+
+    ASSERT_OK_AND_ASSIGN(HostArray output, Compute(Text(), {input}));
+
+    EXPECT_TRUE(std::isnan(output[0].real()));
+    for (int64_t k = 0; k < count; ++k) output.Set(k * shape[2], expected[k * shape[2]]);
+    EXPECT_TRUE(IsClose(output, {plan::ComplexOf(dtype), {shape[0], count, shape[2]}}, expected));
+  }
 };
 
 void PrintTo(const LargeCase& c, std::ostream* out) { *out << plan::ToString(c.shape) << c.Text(); }
@@ -40,20 +55,8 @@ class LargeFftTest : public testing::TestWithParam<LargeCase> {};
 
 TEST_P(LargeFftTest, MatchesTheDirectSumAndKeepsANanToItsLine) {
   const LargeCase& c = GetParam();
-  const int64_t length = c.shape[1];
-  const int64_t count = c.real() ? length / 2 + 1 : length;
-  const HostArray lines = RandomArray(c.dtype, {LargeCase::kLines, length});
-  HostArray input = MakeArray(c.dtype, c.shape, c.Spread(lines.values(), length));
-  input.Set(0, kWideNan);
-  const WideVector expected =
-      c.Spread(DirectDft(lines.values(), lines.spec.shape, {1}, c.inverse ? 1 : -1), count);
-
-  ASSERT_OK_AND_ASSIGN(HostArray output, Compute(c.Text(), {input}));
-
-  EXPECT_TRUE(std::isnan(output[0].real()));
-  for (int64_t k = 0; k < count; ++k) output.Set(k * c.shape[2], expected[k * c.shape[2]]);
-  EXPECT_TRUE(
-      IsClose(output, {plan::ComplexOf(c.dtype), {c.shape[0], count, c.shape[2]}}, expected));
+  const HostArray lines = RandomArray(c.dtype, {LargeCase::kLines, c.shape[1]});
+  c.Check(lines.values(), DirectDft(lines.values(), lines.spec.shape, {1}, c.inverse ? 1 : -1));
 }
 
 INSTANTIATE_TEST_SUITE_P(Routes, LargeFftTest,
@@ -62,6 +65,7 @@ INSTANTIATE_TEST_SUITE_P(Routes, LargeFftTest,
                                          LargeCase{DType::kComplex128, {2400, 443, 1}, true},
                                          LargeCase{DType::kComplex64, {50, 283, 77}},
                                          LargeCase{DType::kComplex64, {3, 37, 9999}},
+                                         LargeCase{DType::kFloat32, {30001, 37, 1}},
                                          LargeCase{DType::kComplex64, {1, 1008, 1043}},
                                          LargeCase{DType::kComplex64, {2, 1000, 525}, true},
                                          LargeCase{DType::kComplex64, {1, 2048, 515}},
@@ -72,6 +76,48 @@ INSTANTIATE_TEST_SUITE_P(Routes, LargeFftTest,
                                          LargeCase{DType::kFloat32, {900, 1187, 1}},
                                          LargeCase{DType::kFloat32, {1100, 2018, 1}},
                                          LargeCase{DType::kFloat64, {9, 131, 901}}));
+
+// Lines that are too long for a tile, and for a whole direct sum.
+class LongLineTest : public testing::TestWithParam<LargeCase> {};
+
+TEST_P(LongLineTest, ImpulsesGiveTheirSumAndKeepANanToItsLine) {
+  const LargeCase& c = GetParam();
+  const int64_t length = c.shape[1];
+  const int64_t count = std::min<int64_t>(LargeCase::kLines, c.shape[0] * c.shape[2]);
+  WideVector roots(length);
+  for (int64_t k = 0; k < length; ++k) roots[k] = RootOfUnity(c.inverse ? k : -k, length);
+  WideVector lines(count * length);
+  WideVector spectra(count * length);
+  std::mt19937_64 random(length);
+  for (int64_t start = 0; start < count * length; start += length) {
+    for (int height = 1; height <= 4; ++height) {
+      const auto place = static_cast<int64_t>(random() % length);
+      const Wide impulse(height, c.real() ? 0 : 5 - height);
+      lines[start + place] += impulse;
+      for (int64_t k = 0; k < length; ++k)
+        spectra[start + k] += impulse * roots[k * place % length];
+    }
+  }
+  c.Check(lines, spectra);
+}
+
+INSTANTIATE_TEST_SUITE_P(Routes, LongLineTest,
+                         testing::Values(LargeCase{DType::kComplex64, {17, 65536, 1}, true},
+                                         LargeCase{DType::kComplex128, {11, 100'000, 1}, true},
+                                         LargeCase{DType::kComplex64, {1, 8192, 129}},
+                                         LargeCase{DType::kComplex128, {3, 9 * 29 * 31, 45}},
+                                         LargeCase{DType::kComplex64, {2, 177'147, 3}, true},
+                                         LargeCase{DType::kComplex128, {2, 1'080'000, 1}, true},
+                                         LargeCase{DType::kComplex64, {105, 10'007, 1}},
+                                         LargeCase{DType::kComplex128, {1, 4093, 257}, true},
+                                         LargeCase{DType::kComplex64, {4, 300'007, 1}, true},
+                                         LargeCase{DType::kComplex64, {8, 131 * 1024, 1}},
+                                         LargeCase{DType::kComplex128, {1, 101 * 331, 33}, true},
+                                         LargeCase{DType::kFloat32, {53, 101 * 201, 1}},
+                                         LargeCase{DType::kFloat64, {129, 8191, 1}},
+                                         LargeCase{DType::kFloat32, {54, 2 * 20'011, 1}},
+                                         LargeCase{DType::kFloat32, {15, 78'125, 1}},
+                                         LargeCase{DType::kFloat64, {1, 20'000, 107}}));
 
 class LongRealFftTest : public testing::TestWithParam<plan::ArraySpec> {};
 

@@ -102,10 +102,8 @@ struct Butterfly {
   T im[kRadix];
 };
 
-// kLines lines of kLength, of which the next tile has the last kOverlap too. If they are kStrided
-// in memory, neighbouring threads take neighbouring lines; otherwise they move along one.
-template <typename T, typename Index, int kThreads, int kLines, int kOverlap, int kLength,
-          bool kStrided>
+// kLines lines of kLength, of which the next tile has the last kOverlap too.
+template <typename T, typename Index, int kThreads, int kLines, int kOverlap, int kLength>
 struct Tile {
   // Of the tiles that compute a result, the one to store it is that whose own lines include the
   // start of its sector. A sector has kOverlap elements.
@@ -120,8 +118,9 @@ struct Tile {
   }
 
   // Calls load and then finish for each butterfly of the tile. A thread loads kGroup butterflies
-  // before it finishes any, to have enough reads in flight.
-  template <int kRadix, int kGroup, typename Load, typename Finish>
+  // before it finishes any, to have enough reads in flight. Neighbouring threads take neighbouring
+  // lines if kAcross, and otherwise move along one.
+  template <int kRadix, int kGroup, bool kAcross, typename Load, typename Finish>
   static __device__ __forceinline__ void Stage(const Arguments& arguments, const Load& load,
                                                const Finish& finish) {
     constexpr unsigned kPerLine = kLength / kRadix;
@@ -141,8 +140,8 @@ struct Tile {
 #pragma unroll
       for (int i = 0; i < kGroup; ++i) {
         auto& b = group[i];
-        b.lane = kStrided ? item(i) % kLines : item(i) / kPerLine;
-        b.number = kStrided ? item(i) / kLines : item(i) % kPerLine;
+        b.lane = kAcross ? item(i) % kLines : item(i) / kPerLine;
+        b.number = kAcross ? item(i) / kLines : item(i) % kPerLine;
         // Lanes past the end repeat the last line: a branch would keep loads from starting early.
         b.live = first_line + b.lane < end_line;
         b.line = b.live ? first_line + b.lane : end_line - 1;

@@ -61,6 +61,8 @@ TEST(GenerateTest, EachKindOfKernelCompiles) {
   ExpectToCompile("chrestenson { radix: 2 exact: true }", {{DType::kUint8, {1 << 16}}}, kTuring);
   ExpectToCompile("fft { real: true }", {{DType::kFloat64, {9000, 131}}}, kTuring);
   ExpectToCompile("fft { axes: 0 }", {{DType::kComplex128, {500, 2099}}}, kTuring);
+  ExpectToCompile("fft {}", {{DType::kComplex64, {200, 48'000}}}, kTuring);
+  ExpectToCompile("evaluate { formula: 'x > 1' }", {{DType::kUint8, {99'999}, "x"}}, kTuring);
   ExpectToCompile(
       "multislice { sampling: 1 energy: 1e5 thickness: 1 }",
       {{DType::kFloat32, {2, 432, 700}, "potential"}, {DType::kComplex64, {9, 432, 700}, "wave"}},
@@ -75,6 +77,22 @@ TEST(GenerateTest, EveryLengthFitsABlock) {
            KernelsOf("fft { axes: [0, 1] inverse: true }", {{dtype, {length, length}}}, gpu)) {
         ASSERT_LE(kernel.source.shared_bytes, gpu.shared_bytes) << length;
         ASSERT_LE(kernel.source.threads, 1024) << length;
+      }
+    }
+  }
+}
+
+TEST(GenerateTest, LongLinesOfAnyLengthFitTheirBlocks) {
+  for (const Gpu gpu : {kTuring, Gpu{86, 99 << 10}, kHopper}) {
+    for (int64_t length = 1000; length < int64_t{1} << 36; length += length / 9 + 1) {
+      const DType dtype = length % 3 == 0 ? DType::kComplex128 : DType::kComplex64;
+      for (const plan::Shape& shape : {plan::Shape{4 + 2'000'000 / length, length, 1},
+                                       plan::Shape{1, length * 24, 5 + 99'999 / length}}) {
+        for (const KernelCall& kernel :
+             KernelsOf("fft { axes: 1 inverse: true }", {{dtype, shape}}, gpu)) {
+          ASSERT_LE(kernel.source.shared_bytes, gpu.shared_bytes) << length;
+          ASSERT_LE(kernel.source.threads, 1024) << length;
+        }
       }
     }
   }

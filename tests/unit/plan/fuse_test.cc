@@ -34,6 +34,16 @@ TEST(FuseTest, ManyLinesOfPrimeLengthTakeOnePassAfterTheirTables) {
   EXPECT_EQ(Outline(PlanFor("fft {}", {{DType::kComplex64, {4096, 1009}}})), "MMLM2");
 }
 
+TEST(FuseTest, ALongLineTakesAPassForEachDigitAfterItsTwiddles) {
+  EXPECT_EQ(Outline(PlanFor("fft { axes: 0 }", {{DType::kComplex64, {10'000, 3355}}})), "M11");
+  EXPECT_EQ(Outline(PlanFor("fft { inverse: true }", {{DType::kComplex64, {1 << 25}}})), "1M11");
+}
+
+TEST(FuseTest, LongLinesOfPrimeLengthTakeThreePasses) {
+  EXPECT_THAT(Outline(PlanFor("fft {}", {{DType::kComplex64, {3353, 10'007}}})),
+              testing::MatchesRegex("M+LM+1M*2M*1"));
+}
+
 TEST(FuseTest, ASliceTakesTwoPassesInPlace) {
   const Plan plan = PlanFor("multislice {}", {{DType::kComplex64, {3, 256, 256}, "transmission"},
                                               {DType::kComplex64, {8, 256, 256}, "wave"},

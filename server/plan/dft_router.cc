@@ -1,0 +1,96 @@
+#include "plan/dft_router.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "plan/chirp.h"
+#include "plan/fusion_rules.h"
+#include "plan/transforms.h"
+#include "plan/views.h"
+
+namespace phasor::plan {
+namespace {
+
+// Tuning, from `bench/sweep gpu` on an H100.
+// On fewer elements, a quicker kernel would not repay the time to compile it.
+constexpr int64_t kWorthCompiling = 1 << 20;
+// On fewer, the large tiles of long digits leave much of the GPU idle.
+constexpr int64_t kLeastToBeatLibrary = 1 << 23;
+// Two passes up to this length are quicker than three shorter ones.
+constexpr int64_t kLongestDigit = 2048;
+// Each call computes a chirp's tables anew, in double precision.
+constexpr int64_t kLeastChirpLines = 4;
+
+int64_t LineBytes(Value value, int64_t length) { return length * SizeOf(ComplexOf(value.dtype())); }
+
+bool IsPowerOfTwo(int64_t length) { return std::has_single_bit(static_cast<uint64_t>(length)); }
+
+bool TakesOneLibraryPass(Value value, int axis, int64_t length) {
+  const int64_t bytes = LineBytes(value, length);
+  return IsContiguous(value, axis) && ((bytes <= 160 << 10 && HasNoFactorAbove(length, 7)) ||
+                                       (bytes <= 256 << 10 && HasNoFactorAbove(length, 3)));
+}
+
+// Whether the library could read `value` without a pass of its own to compute it.
+bool IsLikelyStored(Value value) {
+  return value.node().Is<node::Input, node::Bitcast, node::Reshape, node::Pass, node::Dft>();
+}
+
+}  // namespace
+
+bool IsContiguous(Value value, int axis) { return ExtentsIn(value, axis + 1, value.rank()) == 1; }
+
+DftRoute DftRouter::RouteOf(Value value, int axis) const {
+  if (FitsTile(value, axis)) return DftRoute::kTile;
+  if (value.size() < kWorthCompiling) return DftRoute::kLibrary;
+  const int64_t length = value.extent(axis);
+  if (FitsTile(value, axis, Chirp::Spec{length, length}.Padded())) return DftRoute::kChirp;
+  if (TakesOneLibraryPass(value, axis, length) && IsLikelyStored(value)) return DftRoute::kLibrary;
+  if (HasNoFactorAbove(length, LongestDigit())) return DftRoute::kDigits;
+  return value.size() / length >= kLeastChirpLines ? DftRoute::kChirp : DftRoute::kLibrary;
+}
+
+bool DftRouter::FitsTile(Value value, int axis, int64_t length) const {
+  const bool fits = IsContiguous(value, axis)
+                        ? LineBytes(value, length) <= std::min(tile_bytes_, kRoomyTileBytes)
+                        : length * kSectorBytes <= tile_bytes_;
+  return fits && HasNoFactorAbove(length, kMaxKroneckerRadix);
+}
+
+Radices DftRouter::DigitsOf(Value value, int axis, int64_t length) const {
+  if (FitsTile(value, axis, length)) return {static_cast<int>(length)};
+  return EvenFactors(length, LongestDigit());
+}
+
+// cuFFT runs near the speed of memory along one contiguous axis that is short or a power of two,
+// and along several that are powers of two.
+bool DftRouter::SuitsLibrary(Value value, const Axes& axes, bool alone) const {
+  if (value.size() < kWorthCompiling) {
+    return alone || !std::ranges::all_of(axes, [&](int axis) { return FitsTile(value, axis); });
+  }
+  if (!alone || !IsContiguous(value, axes.back())) return false;
+  const int64_t size = ExtentsIn(value, axes.front(), value.rank());
+  if (IsPowerOfTwo(size)) return true;
+  if (axes.size() > 1) return false;
+  const DftRoute route = RouteOf(value, axes[0]);
+  if (route != DftRoute::kDigits) return route != DftRoute::kChirp;
+  return value.size() < kLeastToBeatLibrary && HasNoFactorAbove(size, 7);
+}
+
+// A long line of even length and small factors is one that cuFFT transforms by itself, at half its
+// length. A tile does twice that arithmetic, and beats it only on other lengths than powers of two.
+bool DftRouter::SuitsRealLibrary(Value value, int axis) const {
+  constexpr int64_t kShortest = 2048;
+  const int64_t length = value.extent(axis);
+  return value.size() >= kWorthCompiling && IsContiguous(value, axis) && length >= kShortest &&
+         (IsPowerOfTwo(length) || (length % 2 == 0 && !FitsTile(value, axis) &&
+                                   TakesOneLibraryPass(value, axis, length / 2)));
+}
+
+// Such a digit leaves room for a chirp of twice its length, in a strided tile.
+int DftRouter::LongestDigit() const {
+  const int64_t room = std::min(kLongestDigit, tile_bytes_ / kSectorBytes / 2);
+  return static_cast<int>(std::bit_floor(static_cast<uint64_t>(room)));
+}
+
+}  // namespace phasor::plan
