@@ -21,6 +21,17 @@ def step(operation: str, name: str = "y", source: str = "x") -> str:
     return f"steps {{ name: '{name}' inputs: '{source}' {operation} }} "
 
 
+def fft(name: str, dtype: str, shape: Shape, axes: Shape) -> Case:
+    flags = {"fftn": "", "ifftn": "inverse: true", "rfftn": "real: true"}
+    options = flags.get(name, "real: true inverse: true")
+    return Case(
+        f"{name} {dtype} {shape} over {axes}",
+        f"fft {{ axes: {list(axes)} {options} }}",
+        {"input": (dtype, shape)},
+        lambda xp, x: getattr(xp.fft, name)(x, None, axes),
+    )
+
+
 class Sweep:
     """Draws cases of about `size` elements."""
 
@@ -30,7 +41,7 @@ class Sweep:
 
     def cases(self) -> Iterator[Case]:
         groups = (self.ffts, self.spectra, self.formulas, self.moves, self.reductions, self.waves)
-        for group in groups:
+        for group in (*groups, self.lengths):
             yield from group()
 
     def smooth(self, low: int, high: int) -> int:
@@ -48,16 +59,6 @@ class Sweep:
         return tuple(n or rest for n in shape)
 
     def ffts(self) -> Iterator[Case]:
-        def fft(name: str, dtype: str, shape: Shape, axes: Shape) -> Case:
-            flags = {"fftn": "", "ifftn": "inverse: true", "rfftn": "real: true"}
-            options = flags.get(name, "real: true inverse: true")
-            return Case(
-                f"{name} {dtype} {shape} over {axes}",
-                f"fft {{ axes: {list(axes)} {options} }}",
-                {"input": (dtype, shape)},
-                lambda xp, x: getattr(xp.fft, name)(x, None, axes),
-            )
-
         smooth, prime, filled = self.smooth, self.prime, self.filled
         yield fft("fftn", "complex64", (smooth(100, 1000),), (0,))
         for power in range(10, 24, 2):
@@ -96,6 +97,20 @@ class Sweep:
             {"x": ("complex64", shape), "h": ("complex64", shape[1:])},
             lambda xp, x, h: xp.fft.ifft2(xp.fft.fft2(x) * h),
         )
+
+    def lengths(self) -> Iterator[Case]:
+        """FFTs along either axis, of any length from 20 to a sixteenth of the size."""
+        for _ in range(40):
+            length = round(20 * (self.size / 16 / 20) ** self.random.random())
+            if self.random.random() < 0.4:
+                length = self.smooth(length, length * 5 // 4)
+            name = self.random.choice(["fftn", "ifftn", "rfftn", "irfftn"])
+            bits = self.random.choice([32, 32, 32, 64])
+            dtype = f"float{bits}" if name == "rfftn" else f"complex{2 * bits}"
+            axis = self.random.randrange(2)
+            shape = [self.size * 32 // bits // length]
+            shape.insert(axis, length // 2 + 1 if name == "irfftn" else length)
+            yield fft(name, dtype, tuple(shape), (axis,))
 
     def spectra(self) -> Iterator[Case]:
         def spectrum(radices: list[int], dtype: str = "complex64", options: str = "") -> Case:
