@@ -5,8 +5,8 @@ After scripts/test, with a plaintext worker at PHASOR_SERVER:
     PYTHONPATH=build/python build/venv/bin/python bench/interfaces.py
 
 Each figure is one caller's median. The interfaces take turns, and each keeps its best round, so
-that a busy moment counts against none. The C++ SDK is `phasor-bench load`, which makes only FFTs.
-The command line's time includes starting, connecting and its files.
+that a busy moment counts against none. The C++ SDK is `phasor-bench operations`. The
+command line's time includes starting, connecting and its files.
 """
 
 import argparse
@@ -120,7 +120,7 @@ def operations(side: int) -> Iterator[Operation]:
 
 
 def median_us(call: Callable[[], object], seconds: float) -> float:
-    """Like `phasor-bench load`, spends the first quarter of its time warming up."""
+    """Like `phasor-bench`, spends the first quarter of its time warming up."""
     call()  # It may wait for a plan.
     warm = time.perf_counter() + seconds / 4
     while time.perf_counter() < warm:
@@ -153,19 +153,17 @@ class Interfaces:
         self._messages = load_messages(folder)
         self._channel = grpc.insecure_channel(SERVER, [("grpc.max_receive_message_length", -1)])
 
-    def time_each(self, operation: Operation) -> Iterator[tuple[str, float]]:
+    def time_each(self, operation: Operation, side: int) -> Iterator[tuple[str, float]]:
         """Yields each interface's name and microseconds."""
-        if operation.rpc == "Fft":
-            yield "C++", self._time_sdk(operation.inputs["input"])
+        yield "C++", self._time_sdk(operation, side)
         yield "Python", median_us(lambda: operation.python(self._client), self._seconds)
         yield "grpcio", self._time_grpcio(operation)
         yield "CLI", self._time_cli(operation)
 
-    def _time_sdk(self, x: NDArray[Any]) -> float:
-        options = f"--mode run --concurrency 1 --shape {x.shape[0]},{x.shape[1]}".split()
-        command = [str(self._programs / "phasor-bench"), "--json", "load", *options]
-        rows = json.loads(subprocess.check_output([*command, f"--seconds={self._seconds}"]))
-        return next(float(row["value"]) for row in rows if row["case"].endswith("p50"))
+    def _time_sdk(self, operation: Operation, side: int) -> float:
+        options = [f"--rpc={operation.rpc}", f"--side={side}", f"--seconds={self._seconds}"]
+        command = [str(self._programs / "phasor-bench"), "--json", "operations", *options]
+        return float(json.loads(subprocess.check_output(command))[0]["value"])
 
     def _time_grpcio(self, operation: Operation) -> float:
         request = self._messages[f"phasor.v1.{operation.rpc}Request"]
@@ -216,9 +214,9 @@ def main() -> None:
             for operation in operations(side):
                 if options.rpcs and operation.rpc not in options.rpcs:
                     continue
-                rounds = [dict(interfaces.time_each(operation)) for _ in range(options.rounds)]
+                rounds = [dict(interfaces.time_each(operation, side)) for _ in range(options.rounds)]
                 best = {name: f"{min(times[name] for times in rounds):.0f}" for name in rounds[0]}
-                cells = "".join(f"{best.get(column, ''):>10}" for column in columns)
+                cells = "".join(f"{best[column]:>10}" for column in columns)
                 print(f"{f'{operation.rpc} {side}x{side}':30}{cells}", flush=True)
 
 

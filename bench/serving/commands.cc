@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "bench/serving/cases.h"
+#include "bench/serving/operations.h"
 #include "bench/serving/stock_processes.h"
 #include "bench/serving/sweep.h"
 
@@ -69,6 +70,18 @@ void AddLoad(CLI::App& app, Report& report) {
   command.callback([options, &report] { Sweep(*options, report); });
 }
 
+void AddOperations(CLI::App& app, Report& report) {
+  const auto options = std::make_shared<OperationOptions>();
+  CLI::App& command = *app.add_subcommand("operations", "Time each operation through the SDK");
+  command.add_option("--server", options->server, "A plaintext worker")->envname("PHASOR_SERVER");
+  command.add_option("--rpc", options->rpc, "Only this one, such as Fft");
+  command.add_option("--side", options->side, "Of the square that each call takes: a power of two")
+      ->check(CLI::Range(2, 1 << 15))
+      ->capture_default_str();
+  AddSeconds(command, options->seconds);
+  command.callback([options, &report] { TimeOperations(*options, report); });
+}
+
 void AddStockProcess(CLI::App& app, Report& report) {
   const auto order = std::make_shared<StockOrder>();
   CLI::App& command = *app.add_subcommand(kStockCommand)->group("");  // Not for people.
@@ -88,6 +101,7 @@ void AddStockProcess(CLI::App& app, Report& report) {
 void AddServingCommands(CLI::App& app, Report& report) {
   AddServing(app, report);
   AddLoad(app, report);
+  AddOperations(app, report);
   AddStockProcess(app, report);
 }
 
