@@ -85,6 +85,12 @@ Overlap OverlapOf(const Step& step) {
                     step.primitive);
 }
 
+void MoveBuffers(const std::vector<int>& home, Plan& plan) {
+  for (Step& step : plan.steps) {
+    for (Operand* operand : OperandsOf(step)) operand->buffer = home[operand->buffer];
+  }
+}
+
 // Moves each value that dies in a step into the buffer which that step writes. Going backwards
 // lets a whole chain of steps run inside its output.
 void WorkInPlace(Plan& plan) {
@@ -102,15 +108,37 @@ void WorkInPlace(Plan& plan) {
       }
     }
   }
-  for (Step& step : plan.steps) {
-    for (Operand* operand : OperandsOf(step)) operand->buffer = home[operand->buffer];
+  MoveBuffers(home, plan);
+}
+
+// Moves large values into outputs of their size that nothing has written yet. A small output may be
+// across the bus.
+void BorrowIdleOutputs(Plan& plan) {
+  constexpr int64_t kLeastBytes = 4 << 20;
+  const std::vector<Lifetime> lifetimes = Lifetimes(plan);
+  std::vector<int> home(plan.buffers.size());
+  std::iota(home.begin(), home.end(), 0);
+  for (int output = 0; output < std::ssize(home); ++output) {
+    const Buffer& idle = plan.buffers[output];
+    if (idle.role != Buffer::Role::kOutput || idle.bytes < kLeastBytes) continue;
+    int busy_from = lifetimes[output].first;
+    for (int id = output - 1; id >= 0; --id) {
+      const Buffer& buffer = plan.buffers[id];
+      if (buffer.role == Buffer::Role::kWorkspace && buffer.bytes == idle.bytes && home[id] == id &&
+          lifetimes[id].first >= 0 && lifetimes[id].last < busy_from) {
+        home[id] = output;
+        busy_from = lifetimes[id].first;
+      }
+    }
   }
+  MoveBuffers(home, plan);
 }
 
 }  // namespace
 
 void AllocateWorkspace(Plan& plan) {
   WorkInPlace(plan);
+  BorrowIdleOutputs(plan);
   const std::vector<Lifetime> lifetimes = Lifetimes(plan);
   std::vector<int> order;
   for (int id = 0; id < std::ssize(plan.buffers); ++id) {
