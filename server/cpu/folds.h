@@ -18,7 +18,7 @@ struct Fold {
   void (*take)(std::byte* lanes, const std::byte* values, int64_t count,
                int64_t first_place) = nullptr;
 
-  // If not null, a quicker way for one lane to take all the values.
+  // If not null, a quicker way for one lane to take all the values, with the same places.
   void (*take_into_one)(std::byte* lane, const std::byte* values, int64_t count,
                         int64_t first_place) = nullptr;
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kLongestRow = 1 << 16;
 constexpr int kMostShared = 2048;  // More of the best are kept in scratch memory.
-// Such a sort is slow, and pays only if there are rows for most multiprocessors.
+// Sorting them there is slow, and pays only if there are rows for most multiprocessors.
 constexpr int kMostSelected = 16384;
 constexpr int kManyRows = 100;
 constexpr int kByteValues = 256;
@@ -62,6 +62,7 @@ __device__ Bar WidestBar(const int64_t* keys, int length, int k) {
 template <int kThreads>
 __device__ Bar FindBar(const int64_t* keys, int length, int k) {
   __shared__ typename Scan<kThreads>::TempStorage storage;
+  static_assert(kThreads >= kByteValues);
   __shared__ int counts[kByteValues];
   __shared__ Bar shared_bar;
   const int thread = threadIdx.x;
@@ -166,7 +167,7 @@ int64_t SelectionBytes(const TopK& top) {
 
 cudaError_t SelectRows(cudaStream_t stream, const TopK& top, int64_t* keys, int64_t* output) {
   constexpr int kLongRow = 4096;
-  return top.length < kLongRow ? Launch<kByteValues>(stream, top, keys, output)
+  return top.length < kLongRow ? Launch<256>(stream, top, keys, output)
                                : Launch<1024>(stream, top, keys, output);
 }
 

@@ -11,7 +11,8 @@ bool CanSelectRows(const TopK& top);
 // The scratch memory that SelectRows needs, straight after the keys.
 int64_t SelectionBytes(const TopK& top);
 
-// Requires CanSelectRows.
+// Writes each row's k places: the greatest key's first, and of equals the earliest. Requires
+// CanSelectRows.
 cudaError_t SelectRows(cudaStream_t stream, const TopK& top, int64_t* keys, int64_t* output);
 
 }  // namespace phasor::cuda

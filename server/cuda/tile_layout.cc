@@ -40,7 +40,7 @@ constexpr int kMostInlineCost = 40;
 
 // The fewest digits that fit in registers.
 std::vector<plan::Radices> DftDigits(int length, int largest) {
-  plan::Radices radices = plan::EvenFactors(length, largest);
+  plan::Radices radices = plan::BalancedFactors(length, largest);
   // Hooks between links run in the last digit's stage, and need the registers that a small one
   // leaves.
   std::ranges::reverse(radices);
@@ -81,7 +81,7 @@ void ChooseStages(const plan::FusedTransform& transform, int64_t element_bytes,
     const bool costly =
         CostOf(transform.formula, link < links ? std::vector{transform.links[link].input}
                                                : TermsStored(transform.formula)) > kMostInlineCost;
-    const bool strided = link == 0 ? layout.loads_strided : layout.strided;
+    const bool strided = link == 0 ? layout.loads_strided : layout.stores_strided;
     const bool coalesces = strided || (link > 0 && link < links) ||
                            layout.WeightOf(digit, order) * element_bytes >= kLeastRunBytes;
     if (costly || !coalesces) {
@@ -97,10 +97,11 @@ void ChooseStages(const plan::FusedTransform& transform, int64_t element_bytes,
     }
   }
   for (TileStage& stage : stages) stage.across_lines = layout.loads_strided;
-  stages.back().across_lines = layout.strided;
+  stages.back().across_lines = layout.stores_strided;
 }
 
-// Whether the largest array that the first link reads is contiguous along its lines.
+// Whether the largest array that the first link reads is contiguous along its lines. Of arrays of
+// one size, all must be.
 bool LoadsAlongLines(const plan::FusedTransform& transform, const plan::Plan& plan) {
   const plan::Formula& formula = transform.formula;
   const std::vector<bool> needed = TermsNeededBy(formula, {transform.links[0].input});
@@ -137,8 +138,8 @@ int SplitSectorElements(const plan::FusedTransform& transform) {
 int ChooseLines(const TileLayout& layout, int64_t element_bytes, int64_t tile_bytes) {
   const int64_t line_bytes = layout.length * element_bytes;
   int64_t lines = std::bit_floor<uint64_t>(std::max<int64_t>(
-      1, (layout.strided ? kStridedTileBytes : kContiguousTileBytes) / line_bytes));
-  if (!layout.strided) return static_cast<int>(lines);
+      1, (layout.stores_strided ? kStridedTileBytes : kContiguousTileBytes) / line_bytes));
+  if (!layout.stores_strided) return static_cast<int>(lines);
   lines = std::max(lines, kUsualWidthBytes / element_bytes);
   while (lines * element_bytes > kLeastWidthBytes && lines * line_bytes > kLargeTileBytes)
     lines /= 2;
@@ -232,8 +233,8 @@ TileLayout ChooseTileLayout(const plan::FusedTransform& transform, const plan::P
       plan::SizeOf(transform.formula.terms[transform.links[0].input].dtype);
   const int largest = element_bytes > 8 ? kLargestDoubleRadix : kLargestRadix;
   TileLayout layout = {.length = static_cast<int>(transform.domain[transform.axis]),
-                       .strided = transform.axis + 1 < std::ssize(transform.domain)};
-  layout.loads_strided = layout.strided && !LoadsAlongLines(transform, plan);
+                       .stores_strided = transform.axis + 1 < std::ssize(transform.domain)};
+  layout.loads_strided = layout.stores_strided && !LoadsAlongLines(transform, plan);
   layout.factors = transform.radices.empty() ? DftDigits(layout.length, largest)
                                              : KroneckerDigits(transform.radices, largest);
   for (const plan::Radices& digit : layout.factors)
@@ -241,7 +242,7 @@ TileLayout ChooseTileLayout(const plan::FusedTransform& transform, const plan::P
   const int64_t tile_bytes = RulesFor(shared_bytes).tile_bytes;
   layout.lines = ChooseLines(layout, element_bytes, tile_bytes);
   // With more links, arithmetic is the limit.
-  const bool waits_on_memory = layout.strided && transform.links.size() == 1;
+  const bool waits_on_memory = layout.stores_strided && transform.links.size() == 1;
   if (waits_on_memory) {
     ChooseOverlap(SplitSectorElements(transform), element_bytes, tile_bytes, layout);
     layout.loads_whole_lines =

@@ -40,7 +40,7 @@ struct TileLayout {
   int length = 1;
   // Whether a line's elements are apart in memory, where they are loaded and where they are stored.
   bool loads_strided = false;
-  bool strided = false;
+  bool stores_strided = false;
   int lines = 1;
   // The last lines, which the next tile computes too, so that each can store whole sectors.
   int overlap = 0;

@@ -31,7 +31,8 @@ bool TakesOneLibraryPass(Value value, int axis, int64_t length) {
                                        (bytes <= 256 << 10 && HasNoFactorAbove(length, 3)));
 }
 
-// Whether the library could read `value` without a pass of its own to compute it.
+// Whether the library could read `value` without a pass of its own to compute it. A guess, since
+// what is stored is decided later. A Reshape most often follows the passes of another axis.
 bool IsLikelyStored(Value value) {
   return value.node().Is<node::Input, node::Bitcast, node::Reshape, node::Pass, node::Dft>();
 }
@@ -59,7 +60,7 @@ bool DftRouter::FitsTile(Value value, int axis, int64_t length) const {
 
 Radices DftRouter::DigitsOf(Value value, int axis, int64_t length) const {
   if (FitsTile(value, axis, length)) return {static_cast<int>(length)};
-  return EvenFactors(length, LongestDigit());
+  return BalancedFactors(length, LongestDigit());
 }
 
 // cuFFT runs near the speed of memory along one contiguous axis that is short or a power of two,
@@ -73,8 +74,9 @@ bool DftRouter::SuitsLibrary(Value value, const Axes& axes, bool alone) const {
   if (IsPowerOfTwo(size)) return true;
   if (axes.size() > 1) return false;
   const DftRoute route = RouteOf(value, axes[0]);
-  if (route != DftRoute::kDigits) return route != DftRoute::kChirp;
-  return value.size() < kLeastToBeatLibrary && HasNoFactorAbove(size, 7);
+  const bool small_and_smooth = value.size() < kLeastToBeatLibrary && HasNoFactorAbove(size, 7);
+  return route == DftRoute::kLibrary || route == DftRoute::kTile ||
+         (route == DftRoute::kDigits && small_and_smooth);
 }
 
 // A long line of even length and small factors is one that cuFFT transforms by itself, at half its

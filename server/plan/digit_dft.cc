@@ -8,9 +8,6 @@
 namespace phasor::plan {
 namespace {
 
-// A larger table of twiddles takes longer to read than to compute afresh for each line.
-constexpr int64_t kMostTabled = 1 << 21;
-
 Value SplitAxis(Value value, int axis, const Radices& digits) {
   Shape shape = value.shape();
   shape.insert(shape.erase(shape.begin() + axis), digits.begin(), digits.end());
@@ -37,8 +34,7 @@ Value DigitDft::Convolve(Value value, int axis, Value scrambled) const {
   split = dft_(split, last, Direction::kForward) * Reshape(scrambled, std::move(filter_shape));
   split = dft_(split, last, Direction::kInverse);
   for (int digit = last - 1; digit >= axis; --digit) {
-    split = split * Twiddles(split, axis, digit, Direction::kInverse);
-    split = dft_(split, digit, Direction::kInverse);
+    split = dft_(Twiddle(split, axis, digit, Direction::kInverse), digit, Direction::kInverse);
   }
   return Reshape(split, value.shape());
 }
@@ -49,23 +45,32 @@ Value DigitDft::ReverseDigits(Value split, int first) const {
   return Transpose(split, std::move(order));
 }
 
-// The factors between the DFT along `axis` and those of the digits after it.
-Value DigitDft::Twiddles(Value split, int first, int axis, Direction direction) const {
-  Shape later(digits_.begin() + (axis - first) + 1, digits_.end());
-  later.insert(later.end(), split.rank() - 1 - LastAxis(first), 1);
-  const Value place = Reshape(split.graph().Iota(ElementCount(later)), later);
-  Value exponent = IotaAlong(split, axis, split.extent(axis)) * place;
-  const int64_t length = exponent.size();
-  if (length > kMostTabled) exponent = Broadcast(exponent, split.shape());
-  const auto period = static_cast<double>(direction == Direction::kForward ? -length : length);
-  return UnitPhasor(Cast(exponent, DType::kFloat64) / period, split.dtype());
+// Applies the factors between the DFT along `axis` and those of the later digits. Each of those has
+// a table of its own, so that none is as long as a line of three digits.
+Value DigitDft::Twiddle(Value split, int first, int axis, Direction direction) const {
+  Graph& graph = split.graph();
+  const int64_t rows = split.extent(axis);
+  int64_t period = direction == Direction::kForward ? -rows : rows;
+  for (int later = axis + 1; later <= LastAxis(first); ++later) {
+    const int64_t columns = split.extent(later);
+    period *= columns;
+    const auto [table, is_new] = tables_->try_emplace({rows, columns, period, split.dtype()});
+    if (is_new) {
+      const Value exponent = Cast(graph.Iota(rows, 1) * graph.Iota(columns), DType::kFloat64);
+      table->second = UnitPhasor(exponent / static_cast<double>(period), split.dtype());
+    }
+    Shape shape(split.rank(), 1);
+    shape[axis] = rows;
+    shape[later] = columns;
+    split = split * Reshape(table->second, std::move(shape));
+  }
+  return split;
 }
 
 // Leaves each frequency where its digit was.
 Value DigitDft::AllButTheLastDigit(Value split, int first, Direction direction) const {
   for (int axis = first; axis < LastAxis(first); ++axis) {
-    const Value twiddles = Twiddles(split, first, axis, direction);
-    split = dft_(split, axis, direction) * twiddles;
+    split = Twiddle(dft_(split, axis, direction), first, axis, direction);
   }
   return split;
 }

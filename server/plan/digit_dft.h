@@ -2,6 +2,8 @@
 #define PHASOR_PLAN_DIGIT_DFT_H_
 
 #include <functional>
+#include <map>
+#include <tuple>
 #include <utility>
 
 #include "plan/graph.h"
@@ -13,9 +15,13 @@ namespace phasor::plan {
 class DigitDft {
  public:
   using ShortDft = std::function<Value(Value value, int axis, Direction direction)>;
+  // The tables of twiddles in one graph, by their rows, columns, signed period and dtype.
+  using Tables = std::map<std::tuple<int64_t, int64_t, int64_t, DType>, Value>;
 
   // The digits' radices come most significant first. With only one, nothing is added to `dft`.
-  DigitDft(Radices digits, ShortDft dft) : digits_(std::move(digits)), dft_(std::move(dft)) {}
+  // Borrows `tables`, through which all transforms of a graph share their twiddles.
+  DigitDft(Radices digits, ShortDft dft, Tables& tables)
+      : digits_(std::move(digits)), dft_(std::move(dft)), tables_(&tables) {}
 
   const Radices& digits() const { return digits_; }
 
@@ -32,11 +38,12 @@ class DigitDft {
   // In these, the digits of `split` have an axis each, from `first` on.
   int LastAxis(int first) const { return first + static_cast<int>(digits_.size()) - 1; }
   Value ReverseDigits(Value split, int first) const;
-  Value Twiddles(Value split, int first, int axis, Direction direction) const;
+  Value Twiddle(Value split, int first, int axis, Direction direction) const;
   Value AllButTheLastDigit(Value split, int first, Direction direction) const;
 
   Radices digits_;
   ShortDft dft_;
+  Tables* tables_;
 };
 
 }  // namespace phasor::plan

@@ -18,7 +18,8 @@ struct FusionRules {
   // The rest is rewritten or fused.
   bool simple_transforms_only = false;
 
-  // The fast memory that one tile of a FusedTransform may fill, or 0 if the device has none.
+  // The fast memory that one tile of a FusedTransform may fill: at least 32 KiB with
+  // simple_transforms_only, and otherwise unused.
   int64_t tile_bytes = 0;
 };
 

@@ -88,9 +88,10 @@ Value TransformRewriter::AlongAxis(Value value, int axis, Direction direction, i
   const int64_t length = value.extent(axis);
   if (length == 1) return value;
   const auto by_digits = [&](int64_t points) {
-    return DigitDft(router_.DigitsOf(value, axis, points), [this](Value v, int a, Direction way) {
-      return AlongAxis(v, a, way, v.extent(a));
-    });
+    const auto short_dft = [this](Value split, int digit, Direction way) {
+      return AlongAxis(split, digit, way, split.extent(digit));
+    };
+    return DigitDft(router_.DigitsOf(value, axis, points), short_dft, twiddles_);
   };
   switch (router_.RouteOf(value, axis)) {
     case DftRoute::kLibrary:

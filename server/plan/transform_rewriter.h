@@ -34,6 +34,7 @@ class TransformRewriter {
 
   FusionRules rules_;
   DftRouter router_;
+  DigitDft::Tables twiddles_;
   std::map<std::pair<Chirp::Spec, Radices>, Chirp> chirps_;
 };
 

@@ -1,6 +1,7 @@
 #include "plan/transforms.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
 
@@ -10,21 +11,23 @@
 namespace phasor::plan {
 namespace {
 
-// EvenFactors, if there can be `count` of them and none below `least`.
-std::optional<Radices> SplitEvenly(int64_t length, int count, int least, int largest) {
-  const int limit = std::max(largest, kMaxKroneckerRadix);
-  const auto allowed = [&](int64_t factor) {
-    return factor <= largest ||
-           (factor <= limit && !HasNoFactorAbove(factor, static_cast<int>(factor) - 1));
+// BalancedFactors, if there can be `count` of them from `least` to `most`.
+std::optional<Radices> Split(int64_t length, int count, int least, int most, int largest) {
+  const auto allowed = [&](int factor) {
+    return factor <= largest || !HasNoFactorAbove(factor, factor - 1);
   };
+  const double mean = std::pow(static_cast<double>(length), 1.0 / count);
+  if (mean > most + 0.5) return std::nullopt;
   if (count == 1) {
-    return allowed(length) ? std::optional(Radices{static_cast<int>(length)}) : std::nullopt;
+    const int factor = static_cast<int>(length);
+    return allowed(factor) ? std::optional(Radices{factor}) : std::nullopt;
   }
   std::optional<Radices> best;
-  for (int factor = least; factor <= limit && factor * factor <= length; ++factor) {
+  for (auto factor = static_cast<int>(std::lround(mean)); factor >= least; --factor) {
     if (length % factor != 0 || !allowed(factor)) continue;
-    std::optional<Radices> rest = SplitEvenly(length / factor, count - 1, factor, largest);
-    if (!rest || (best && best->back() < rest->back())) continue;
+    std::optional<Radices> rest = Split(length / factor, count - 1, factor, most, largest);
+    if (!rest || rest->front() < factor) continue;
+    most = rest->back() - 1;
     rest->insert(rest->begin(), factor);
     best = std::move(rest);
   }
@@ -95,9 +98,10 @@ bool HasNoFactorAbove(int64_t length, int limit) {
   return length == 1;
 }
 
-Radices EvenFactors(int64_t length, int largest) {
+Radices BalancedFactors(int64_t length, int largest) {
   std::optional<Radices> factors;
-  for (int count = 1; !factors; ++count) factors = SplitEvenly(length, count, 2, largest);
+  const int most = std::max(largest, kMaxKroneckerRadix);
+  for (int count = 1; !factors; ++count) factors = Split(length, count, 2, most, largest);
   return *std::move(factors);
 }
 

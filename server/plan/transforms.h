@@ -39,9 +39,9 @@ Value Kronecker(Value value, Radices radices, Direction direction);
 // Whether every prime factor of `length` is at most `limit`.
 bool HasNoFactorAbove(int64_t length, int limit);
 
-// The fewest factors of `length` that are each a prime or at most `largest`, as even as can be, in
+// The fewest factors of `length` that are each a prime or at most `largest`, as alike as can be, in
 // rising order. Requires a length above 1 with no prime above both that and kMaxKroneckerRadix.
-Radices EvenFactors(int64_t length, int largest);
+Radices BalancedFactors(int64_t length, int largest);
 
 // Splits digits into the fewest runs whose products are at most `limit`, or that are one digit
 // long. The least significant run comes first.

@@ -12,9 +12,10 @@
 namespace phasor::plan {
 namespace {
 
-DigitDft WithDigits(Radices digits) {
+DigitDft WithDigits(Radices digits, DigitDft::Tables& tables) {
   return {std::move(digits),
-          [](Value value, int axis, Direction direction) { return Dft(value, {axis}, direction); }};
+          [](Value value, int axis, Direction direction) { return Dft(value, {axis}, direction); },
+          tables};
 }
 
 // Expects `transform` to give the lowest frequencies along the middle of three axes.
@@ -36,11 +37,22 @@ void ExpectTheDirectSum(const Chirp::Spec& spec, const Transform& transform) {
       << spec.length;
 }
 
+TEST(DigitDftTest, DigitsAreFewAndAlike) {
+  EXPECT_EQ(BalancedFactors(2048, 2048), Radices({2048}));
+  EXPECT_EQ(BalancedFactors(100'000, 2048), Radices({250, 400}));
+  EXPECT_EQ(BalancedFactors(1000, 32), Radices({10, 10, 10}));
+  EXPECT_EQ(BalancedFactors(31 * 50, 24), Radices({5, 10, 31}));
+  EXPECT_EQ(BalancedFactors(4 * 2039, 2048), Radices({4, 2039}));
+  EXPECT_EQ(BalancedFactors(int64_t{1} << 44, 2048), Radices(4, 2048));
+}
+
 TEST(DigitDftTest, GivesTheSpectrumInNaturalOrder) {
   for (const Radices& digits : {Radices{12}, {5, 8}, {9, 4, 7}, {2, 3, 4, 5}}) {
     for (const Direction direction : {Direction::kForward, Direction::kInverse}) {
-      ExpectTheDirectSum({Product(digits), Product(digits), DType::kComplex128, direction},
-                         [&](Value x) { return WithDigits(digits).Transform(x, 1, direction); });
+      DigitDft::Tables tables;
+      ExpectTheDirectSum(
+          {Product(digits), Product(digits), DType::kComplex128, direction},
+          [&](Value x) { return WithDigits(digits, tables).Transform(x, 1, direction); });
     }
   }
 }
@@ -59,7 +71,8 @@ TEST(ChirpTest, GivesTheLowestFrequenciesOfAnyLength) {
         Chirp::Spec{43, 22, DType::kComplex128, Direction::kForward},
         Chirp::Spec{1009, 1009, DType::kComplex64, Direction::kInverse}}) {
     for (const int largest : {4096, 60, 8}) {
-      const DigitDft dft = WithDigits(EvenFactors(spec.Padded(), largest));
+      DigitDft::Tables tables;
+      const DigitDft dft = WithDigits(BalancedFactors(spec.Padded(), largest), tables);
       ExpectTheDirectSum(spec,
                          [&](Value x) { return Chirp(x.graph(), spec, dft).Transform(x, 1); });
     }

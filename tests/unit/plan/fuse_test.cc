@@ -36,7 +36,7 @@ TEST(FuseTest, ManyLinesOfPrimeLengthTakeOnePassAfterTheirTables) {
 
 TEST(FuseTest, ALongLineTakesAPassForEachDigitAfterItsTwiddles) {
   EXPECT_EQ(Outline(PlanFor("fft { axes: 0 }", {{DType::kComplex64, {10'000, 3355}}})), "M11");
-  EXPECT_EQ(Outline(PlanFor("fft { inverse: true }", {{DType::kComplex64, {1 << 25}}})), "1M11");
+  EXPECT_EQ(Outline(PlanFor("fft { inverse: true }", {{DType::kComplex64, {1 << 25}}})), "MM1M11");
 }
 
 TEST(FuseTest, LongLinesOfPrimeLengthTakeThreePasses) {
@@ -50,6 +50,23 @@ TEST(FuseTest, ASliceTakesTwoPassesInPlace) {
                                               {DType::kComplex64, {256, 256}, "propagator"}});
   EXPECT_EQ(Outline(plan), "M1222221");
   EXPECT_EQ(plan.workspace_bytes, 256 * 256 * 8);
+}
+
+TEST(FuseTest, AScanOfLongLinesNeedsNoMoreWorkspaceForMoreSlices) {
+  const auto workspace = [](int64_t slices) {
+    return PlanFor("multislice { sampling: 1 energy: 1e5 thickness: 1 }",
+                   {{DType::kComplex64, {slices, 2, 5'000'000}, "transmission"},
+                    {DType::kComplex64, {2, 5'000'000}, "wave"},
+                    {DType::kFloat64, {1000, 2}, "positions"},
+                    {DType::kFloat32, {1, 2, 5'000'000}, "detectors"}})
+        .workspace_bytes;
+  };
+  EXPECT_EQ(workspace(30), workspace(3));
+}
+
+TEST(FuseTest, TwoLongAxesNeedOneArrayBesideTheOutput) {
+  const ops::InputSpec input = {DType::kComplex64, {30'000, 60'000}};
+  EXPECT_LT(PlanFor("fft { axes: [0, 1] }", {input}).workspace_bytes, 1.01 * 30'000 * 60'000 * 8);
 }
 
 TEST(FuseTest, AnInverseRealTransformStoresOnlyAHalfSpectrum) {
