@@ -214,7 +214,9 @@ def main() -> None:
             for operation in operations(side):
                 if options.rpcs and operation.rpc not in options.rpcs:
                     continue
-                rounds = [dict(interfaces.time_each(operation, side)) for _ in range(options.rounds)]
+                rounds = [
+                    dict(interfaces.time_each(operation, side)) for _ in range(options.rounds)
+                ]
                 best = {name: f"{min(times[name] for times in rounds):.0f}" for name in rounds[0]}
                 cells = "".join(f"{best[column]:>10}" for column in columns)
                 print(f"{f'{operation.rpc} {side}x{side}':30}{cells}", flush=True)
