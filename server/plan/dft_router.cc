@@ -16,6 +16,10 @@ namespace {
 constexpr int64_t kWorthCompiling = 1 << 20;
 // On fewer, the large tiles of long digits leave much of the GPU idle.
 constexpr int64_t kLeastToBeatLibrary = 1 << 23;
+// Of the contiguous lines with no factor above 7, cuFFT takes nearly all in one pass up to the
+// first size, and about a third up to the second.
+constexpr int64_t kSureOnePassBytes = 128 << 10;
+constexpr int64_t kMostOnePassBytes = 256 << 10;
 // Two passes up to this length are quicker than three shorter ones.
 constexpr int64_t kLongestDigit = 2048;
 // Each call computes a chirp's tables anew, in double precision.
@@ -25,10 +29,9 @@ int64_t LineBytes(Value value, int64_t length) { return length * SizeOf(ComplexO
 
 bool IsPowerOfTwo(int64_t length) { return std::has_single_bit(static_cast<uint64_t>(length)); }
 
-bool TakesOneLibraryPass(Value value, int axis, int64_t length) {
-  const int64_t bytes = LineBytes(value, length);
-  return IsContiguous(value, axis) && ((bytes <= 160 << 10 && HasNoFactorAbove(length, 7)) ||
-                                       (bytes <= 256 << 10 && HasNoFactorAbove(length, 3)));
+bool IsPlainLine(Value value, int axis, int64_t length, int64_t most_bytes) {
+  return IsContiguous(value, axis) && LineBytes(value, length) <= most_bytes &&
+         HasNoFactorAbove(length, 7);
 }
 
 // Whether the library could read `value` without a pass of its own to compute it. A guess, since
@@ -46,7 +49,9 @@ DftRoute DftRouter::RouteOf(Value value, int axis) const {
   if (value.size() < kWorthCompiling) return DftRoute::kLibrary;
   const int64_t length = value.extent(axis);
   if (FitsTile(value, axis, Chirp::Spec{length, length}.Padded())) return DftRoute::kChirp;
-  if (TakesOneLibraryPass(value, axis, length) && IsLikelyStored(value)) return DftRoute::kLibrary;
+  if (IsPlainLine(value, axis, length, kSureOnePassBytes) && IsLikelyStored(value)) {
+    return DftRoute::kLibrary;
+  }
   if (HasNoFactorAbove(length, LongestDigit())) return DftRoute::kDigits;
   return value.size() / length >= kLeastChirpLines ? DftRoute::kChirp : DftRoute::kLibrary;
 }
@@ -63,8 +68,8 @@ Radices DftRouter::DigitsOf(Value value, int axis, int64_t length) const {
   return BalancedFactors(length, LongestDigit());
 }
 
-// cuFFT runs near the speed of memory along one contiguous axis that is short or a power of two,
-// and along several that are powers of two.
+// cuFFT runs near the speed of memory along contiguous axes that are powers of two, or along one
+// that is short. On a longer one, two fused passes beat it, but three do not.
 bool DftRouter::SuitsLibrary(Value value, const Axes& axes, bool alone) const {
   if (value.size() < kWorthCompiling) {
     return alone || !std::ranges::all_of(axes, [&](int axis) { return FitsTile(value, axis); });
@@ -73,10 +78,10 @@ bool DftRouter::SuitsLibrary(Value value, const Axes& axes, bool alone) const {
   const int64_t size = ExtentsIn(value, axes.front(), value.rank());
   if (IsPowerOfTwo(size)) return true;
   if (axes.size() > 1) return false;
-  const DftRoute route = RouteOf(value, axes[0]);
-  const bool small_and_smooth = value.size() < kLeastToBeatLibrary && HasNoFactorAbove(size, 7);
-  return route == DftRoute::kLibrary || route == DftRoute::kTile ||
-         (route == DftRoute::kDigits && small_and_smooth);
+  if (FitsTile(value, axes[0])) return true;
+  if (!HasNoFactorAbove(size, 7)) return false;
+  return LineBytes(value, size) <= kMostOnePassBytes || value.size() < kLeastToBeatLibrary ||
+         DigitsOf(value, axes[0], size).size() > 2;
 }
 
 // A long line of even length and small factors is one that cuFFT transforms by itself, at half its
@@ -86,7 +91,7 @@ bool DftRouter::SuitsRealLibrary(Value value, int axis) const {
   const int64_t length = value.extent(axis);
   return value.size() >= kWorthCompiling && IsContiguous(value, axis) && length >= kShortest &&
          (IsPowerOfTwo(length) || (length % 2 == 0 && !FitsTile(value, axis) &&
-                                   TakesOneLibraryPass(value, axis, length / 2)));
+                                   IsPlainLine(value, axis, length / 2, kMostOnePassBytes)));
 }
 
 // Such a digit leaves room for a chirp of twice its length, in a strided tile.

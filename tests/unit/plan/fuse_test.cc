@@ -27,6 +27,8 @@ std::string Outline(const Plan& plan) {
 TEST(FuseTest, APlainFftGoesToTheLibraryWhereThatIsFast) {
   EXPECT_EQ(Outline(PlanFor("fft { axes: [1, 2] }", {{DType::kComplex64, {8, 1024, 1024}}})), "L");
   EXPECT_EQ(Outline(PlanFor("fft { axes: 0 }", {{DType::kComplex64, {1000, 20}}})), "L");
+  EXPECT_EQ(Outline(PlanFor("fft {}", {{DType::kComplex64, {2000, 25'000}}})), "L");
+  EXPECT_EQ(Outline(PlanFor("fft {}", {{DType::kComplex64, {2000, 50'000}}})), "M11");
   EXPECT_EQ(Outline(PlanFor("fft { axes: 0 }", {{DType::kComplex64, {1000, 20'000}}})), "1");
 }
 
