@@ -21,17 +21,6 @@ std::vector<int> Roots(const Program& program) {
   return roots;
 }
 
-// Which instructions are among `roots` or lead to one.
-std::vector<bool> Ancestors(const Program& program, const std::vector<int>& roots) {
-  std::vector<bool> marked(program.instructions.size());
-  for (const int root : roots) marked[root] = true;
-  for (size_t id = marked.size(); id-- > 0;) {
-    if (!marked[id]) continue;
-    for (const int arg : program.instructions[id].args) marked[arg] = true;
-  }
-  return marked;
-}
-
 // The instructions at which the evaluator may cut a block short: divisions and comparisons of
 // indices.
 std::vector<int> Cutters(const Program& program) {
@@ -57,8 +46,8 @@ std::vector<int> Cutters(const Program& program) {
 // Cutters come first, so that nothing else is computed for points that are then dropped.
 void Schedule(Program& program) {
   const std::vector<int> roots = Roots(program);
-  const std::vector<bool> live = Ancestors(program, roots);
-  const std::vector<bool> early = Ancestors(program, Cutters(program));
+  const std::vector<bool> live = TermsNeededBy(program.instructions, roots);
+  const std::vector<bool> early = TermsNeededBy(program.instructions, Cutters(program));
   std::vector<int>& schedule = program.schedule;
   std::vector<int> uses(live.size());
   for (const int root : roots) ++uses[root];

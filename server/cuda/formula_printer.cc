@@ -173,7 +173,7 @@ std::string FormulaPrinter::Expression(int id) const {
 }
 
 std::string FormulaPrinter::Statements(const std::vector<int>& results) const {
-  const std::vector<bool> needed = TermsNeededBy(formula_, results);
+  const std::vector<bool> needed = TermsNeededBy(formula_.terms, results);
   std::string code;
   for (int id = 0; id < std::ssize(needed); ++id) {
     if (needed[id])

@@ -104,7 +104,7 @@ void ChooseStages(const plan::FusedTransform& transform, int64_t element_bytes,
 // one size, all must be.
 bool LoadsAlongLines(const plan::FusedTransform& transform, const plan::Plan& plan) {
   const plan::Formula& formula = transform.formula;
-  const std::vector<bool> needed = TermsNeededBy(formula, {transform.links[0].input});
+  const std::vector<bool> needed = TermsNeededBy(formula.terms, {transform.links[0].input});
   std::pair<int64_t, bool> largest = {0, true};  // Its bytes, and whether it is strided.
   for (size_t id = 0; id < needed.size(); ++id) {
     const plan::Term& term = formula.terms[id];

@@ -4,16 +4,6 @@
 
 namespace phasor::plan {
 
-std::vector<bool> TermsNeededBy(const Formula& formula, const std::vector<int>& results) {
-  std::vector<bool> needed(formula.terms.size());
-  for (const int result : results) needed[result] = true;
-  for (int id = static_cast<int>(needed.size()) - 1; id >= 0; --id) {
-    if (!needed[id]) continue;
-    for (const int arg : formula.terms[id].args) needed[arg] = true;
-  }
-  return needed;
-}
-
 std::vector<int> TermsStored(const Formula& formula) {
   std::vector<int> terms;
   for (const Store& store : formula.stores) {
@@ -34,7 +24,7 @@ int64_t StrideAlong(const Formula& formula, const Term& load, int axis) {
 }
 
 int CostOf(const Formula& formula, const std::vector<int>& results) {
-  const std::vector<bool> needed = TermsNeededBy(formula, results);
+  const std::vector<bool> needed = TermsNeededBy(formula.terms, results);
   int cost = 0;
   for (size_t id = 0; id < needed.size(); ++id) {
     const Term& term = formula.terms[id];

@@ -1,6 +1,7 @@
 #ifndef PHASOR_PLAN_FORMULA_H_
 #define PHASOR_PLAN_FORMULA_H_
 
+#include <concepts>
 #include <cstdint>
 #include <vector>
 
@@ -64,7 +65,16 @@ struct Formula {
 };
 
 // Marks the terms that `results` need, themselves included.
-std::vector<bool> TermsNeededBy(const Formula& formula, const std::vector<int>& results);
+template <std::derived_from<Term> T>
+std::vector<bool> TermsNeededBy(const std::vector<T>& terms, const std::vector<int>& results) {
+  std::vector<bool> needed(terms.size());
+  for (const int result : results) needed[result] = true;
+  for (int id = static_cast<int>(needed.size()) - 1; id >= 0; --id) {
+    if (!needed[id]) continue;
+    for (const int arg : terms[id].args) needed[arg] = true;
+  }
+  return needed;
+}
 
 // The offsets, values and guards of the stores.
 std::vector<int> TermsStored(const Formula& formula);

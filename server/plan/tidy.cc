@@ -17,7 +17,7 @@ void DropUnused(Formula& formula, std::vector<int*> results) {
   }
   std::vector<int> roots(results.size());
   std::ranges::transform(results, roots.begin(), [](const int* result) { return *result; });
-  const std::vector<bool> used = TermsNeededBy(formula, roots);
+  const std::vector<bool> used = TermsNeededBy(formula.terms, roots);
 
   std::vector<Term> terms;
   std::vector<Operand> operands;
