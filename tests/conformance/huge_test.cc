@@ -54,6 +54,12 @@ TEST_F(HugeTest, AnFftOfMoreThanTwoToThe31Elements) {
   });
 }
 
+TEST_F(HugeTest, AnFftOfOneLineOfMoreThanTwoToThe31Elements) {
+  constexpr int64_t kLength = int64_t{525} << 22;
+  ExpectSampledBins({kLength}, "fft {}",
+                    [](int64_t k, int64_t x) { return RootOfUnity(-k * x, kLength); });
+}
+
 TEST_F(HugeTest, AChrestensonSpectrumOfMoreThanTwoToThe31Elements) {
   // 6^12 is a little above 2^31.
   ExpectSampledBins({2'176'782'336}, "chrestenson { radix: 6 }", [](int64_t u, int64_t x) {
