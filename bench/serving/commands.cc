@@ -73,7 +73,9 @@ void AddLoad(CLI::App& app, Report& report) {
 void AddOperations(CLI::App& app, Report& report) {
   const auto options = std::make_shared<OperationOptions>();
   CLI::App& command = *app.add_subcommand("operations", "Time each operation through the SDK");
-  command.add_option("--server", options->server, "A plaintext worker")->envname("PHASOR_SERVER");
+  command.add_option("--server", options->server, "A plaintext worker")
+      ->envname("PHASOR_SERVER")
+      ->capture_default_str();
   command.add_option("--rpc", options->rpc, "Only this one, such as Fft");
   command.add_option("--side", options->side, "Of the square that each call takes: a power of two")
       ->check(CLI::Range(2, 1 << 15))

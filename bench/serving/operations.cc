@@ -19,8 +19,8 @@ using Send = std::function<absl::StatusOr<Result>()>;
 absl::StatusOr<double> MedianMicroseconds(const Send& send, absl::Duration duration) {
   PHASOR_RETURN_IF_ERROR(send().status());
   const absl::Time start = absl::Now();
-  Tally tally(start + duration / 4, start + duration);
-  for (absl::Time sent = start; sent < tally.end(); sent = absl::Now()) {
+  Tally tally(start + duration / 4, absl::InfiniteFuture());
+  for (absl::Time sent = start; sent < start + duration; sent = absl::Now()) {
     PHASOR_ASSIGN_OR_RETURN(const Result result, send());
     tally.Add(sent, result.timing());
   }

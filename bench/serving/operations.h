@@ -5,13 +5,14 @@
 #include <string>
 
 #include "bench/report.h"
+#include "proto/address.h"
 
 namespace phasor::bench {
 
 struct OperationOptions {
-  std::string server;  // A plaintext worker; the SDK's default if empty.
-  std::string rpc;     // All if empty.
-  int64_t side = 32;   // A power of two. Calls take about as much data as a complex64 square.
+  std::string server = wire::kDefaultAddress;
+  std::string rpc;    // All if empty.
+  int64_t side = 32;  // A power of two. Calls take about as much data as a complex64 square.
   double seconds = 1;
 };
 
