@@ -66,7 +66,7 @@ TEST_F(CancelTest, BlockingCallAsksItsCallerWhetherToStop) {
 
 TEST(FrozenWorkerTest, DeadlinesHoldAndStartStopsTakingCalls) {
   ASSERT_OK_AND_ASSIGN(const Deployment frozen, Deploy());
-  frozen.worker->process().Signal(SIGSTOP);
+  frozen.worker->process().Freeze();
   const CallOptions options = {.timeout = absl::Milliseconds(50)};
   const auto late = FailsWith(Code::kDeadlineExceeded, "");
   const Samples large(4 * kMiB);

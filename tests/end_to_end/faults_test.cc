@@ -88,7 +88,7 @@ TEST(FaultsTest, CallsToAVanishedHostFailWithinHalfAMinute) {
   if (std::getenv("PHASOR_HUGE_TESTS") == nullptr) GTEST_SKIP() << "PHASOR_HUGE_TESTS is not set";
   ASSERT_OK_AND_ASSIGN(const Deployment vanished, Deploy());
   const Client& client = vanished.client;
-  vanished.worker->process().Signal(SIGSTOP);  // Its connections stay open, and fall silent.
+  vanished.worker->process().Freeze();  // Its connections stay open, and fall silent.
   const CallOptions options = {.timeout = absl::Seconds(30)};
 
   const Call small = client.Start(Fft{}, Samples(4), options);

@@ -57,7 +57,7 @@ TEST_F(SharedMemoryTest, StoppedCallEndsOnlyOnceTheWorkerIsDoneWithTheArray) {
 TEST(SharedMemoryLossTest, ArrayThatASilentWorkerMayStillWriteIsRefused) {
   ASSERT_OK_AND_ASSIGN(const Deployment frozen, Deploy());
   ASSERT_OK_AND_ASSIGN(const Array out, frozen.client.AllocateShared(DType::kComplex64, {4}));
-  frozen.worker->process().Signal(SIGSTOP);
+  frozen.worker->process().Freeze();
   EXPECT_THAT(
       frozen.client.Run(Fft{}, Samples(4), {.timeout = absl::Milliseconds(20), .into = {out}}),
       FailsWith(Code::kDeadlineExceeded, ""));

@@ -66,6 +66,13 @@ void ChildProcess::Signal(int signal) const {
   if (!exit_code_) kill(pid_, signal);
 }
 
+void ChildProcess::Freeze() const {
+  if (exit_code_) return;
+  Signal(SIGSTOP);
+  siginfo_t ignored;
+  TEMP_FAILURE_RETRY(waitid(P_PID, pid_, &ignored, WSTOPPED | WEXITED | WNOWAIT));
+}
+
 int ChildProcess::Wait() {
   if (exit_code_) return *exit_code_;
   int status = 0;

@@ -38,6 +38,9 @@ class ChildProcess {
 
   void Signal(int signal) const;
 
+  // Sends SIGSTOP, and blocks until all its threads have stopped. SIGCONT lets them go on.
+  void Freeze() const;
+
   // Blocks until the program ends. Returns its exit code, or 128 plus the signal that ended it.
   int Wait();
 
