@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
+#include "plan/needed.h"
 #include "plan/node.h"
 
 namespace phasor::plan {
@@ -67,13 +68,7 @@ struct Formula {
 // Marks the terms that `results` need, themselves included.
 template <std::derived_from<Term> T>
 std::vector<bool> TermsNeededBy(const std::vector<T>& terms, const std::vector<int>& results) {
-  std::vector<bool> needed(terms.size());
-  for (const int result : results) needed[result] = true;
-  for (int id = static_cast<int>(needed.size()) - 1; id >= 0; --id) {
-    if (!needed[id]) continue;
-    for (const int arg : terms[id].args) needed[arg] = true;
-  }
-  return needed;
+  return NeededBy(terms, results, &Term::args);
 }
 
 // The offsets, values and guards of the stores.

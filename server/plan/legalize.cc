@@ -3,18 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "plan/needed.h"
 #include "plan/transform_rewriter.h"
 
 namespace phasor::plan {
 namespace {
 
 LegalGraph KeepLiveNodes(std::vector<Node> nodes, const std::vector<int>& outputs) {
-  std::vector<bool> live(nodes.size());
-  for (const int output : outputs) live[output] = true;
-  for (int id = static_cast<int>(nodes.size()) - 1; id >= 0; --id) {
-    if (!live[id]) continue;
-    for (const int operand : nodes[id].operands) live[operand] = true;
-  }
+  const std::vector<bool> live = NeededBy(nodes, outputs, &Node::operands);
   LegalGraph result;
   std::vector<int> renamed(nodes.size());
   for (size_t id = 0; id < nodes.size(); ++id) {
