@@ -40,8 +40,15 @@ class Sweep:
         self.size = size
 
     def cases(self) -> Iterator[Case]:
-        groups = (self.ffts, self.spectra, self.formulas, self.moves, self.reductions, self.waves)
-        for group in (*groups, self.lengths):
+        for group in (
+            self.ffts,
+            self.spectra,
+            self.formulas,
+            self.moves,
+            self.reductions,
+            self.waves,
+            self.lengths,
+        ):
             yield from group()
 
     def smooth(self, low: int, high: int) -> int:
