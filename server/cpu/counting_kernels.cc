@@ -1,4 +1,4 @@
-// The reductions that give several int64 results for each line of int64 values. Their results are
+// The reductions that give several int64 results for each line of integers. Their results are
 // exact, so how lines are cut into pieces may follow the number of threads.
 #include <algorithm>
 #include <functional>
@@ -19,6 +19,7 @@ class LineKernel : public Kernel {
         // A piece must be long enough to be worth merging.
         pieces_(std::clamp<int64_t>(length_ / std::max<int64_t>(1 << 15, 8 * count_), 1,
                                     plan::CeilDivide(2 * batch.threads - 1, lines_))),
+        narrow_(reduce.formula.terms[reduce.value].dtype == plan::DType::kInt32),
         program_(MakeProgram(reduce, batch)),
         output_(reduce.output) {}
 
@@ -40,9 +41,11 @@ class LineKernel : public Kernel {
     int64_t place = piece % pieces_ * length_ / pieces_;
     const int64_t end = (piece % pieces_ + 1) * length_ / pieces_;
     evaluator.Compute(origin + place, origin + end, [&](const std::byte* bytes, int64_t count) {
-      const auto* values = reinterpret_cast<const int64_t*>(bytes);
-      const int64_t first = place;
-      for (int64_t i = 0; i < count; ++i) take(values[i], first + i);
+      const auto take_all = [&, first = place](const auto* values) {
+        for (int64_t i = 0; i < count; ++i) take(values[i], first + i);
+      };
+      narrow_ ? take_all(reinterpret_cast<const int32_t*>(bytes))
+              : take_all(reinterpret_cast<const int64_t*>(bytes));
       place += count;
     });
   }
@@ -61,6 +64,7 @@ class LineKernel : public Kernel {
   int64_t length_;
   int64_t lines_;
   int64_t pieces_;
+  bool narrow_;  // Whether the values are int32 rather than int64.
   Program program_;
   plan::Operand output_;
 };

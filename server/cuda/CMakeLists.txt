@@ -17,5 +17,5 @@ add_custom_command(OUTPUT ${embedded}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/EmbedHeaders.cmake
   DEPENDS ${headers} EmbedHeaders.cmake
   VERBATIM)
-target_sources(phasor_cuda PRIVATE ${embedded} select_rows.cu top_k.cu)
+target_sources(phasor_cuda PRIVATE ${embedded} top_k/top_k.cu)
 set_target_properties(phasor_cuda PROPERTIES CUDA_STANDARD 17)

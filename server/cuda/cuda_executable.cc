@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "cuda/top_k.h"
+#include "cuda/top_k/top_k.h"
 
 namespace phasor::cuda {
 
@@ -59,7 +59,7 @@ class CudaExecutable::Builder {
   }
 
   absl::Status CompileKernels() {
-    constexpr size_t kMostThreads = 4;
+    constexpr size_t kMostThreads = 8;  // A multislice has about six kernels.
     std::vector<decltype(wanted_)::value_type*> wanted;
     for (auto& entry : wanted_) wanted.push_back(&entry);
     std::atomic<size_t> next = 0;
@@ -127,7 +127,8 @@ class CudaExecutable::Builder {
 
   absl::Status AddSort(const plan::Reduce& reduce) {
     const TopK top = {plan::ElementCount(reduce.kept) * self_.tasks(),
-                      plan::ElementCount(reduce.reduced), reduce.count};
+                      plan::ElementCount(reduce.reduced), reduce.count,
+                      SizeOf(reduce.formula.terms[reduce.value].dtype), toolchain_.shared_bytes};
     int64_t bytes = 0;
     PHASOR_RETURN_IF_CUDA_ERROR(top.ScratchBytes(bytes));
     NeedScratch(bytes);

@@ -124,8 +124,9 @@ std::vector<KernelCall> GenerateReduce(const plan::Reduce& reduce, const plan::P
                                    &reduce.output);
   };
 
+  const plan::DType dtype = reduce.formula.terms[reduce.value].dtype;
   if (reduce.reduction == plan::Reduction::kTopK) {
-    finish("Collect", "", "");
+    finish("Collect", absl::StrCat(TypeName(dtype), ", "), "");
     return {call};
   }
   if (counts) {
@@ -136,8 +137,7 @@ std::vector<KernelCall> GenerateReduce(const plan::Reduce& reduce, const plan::P
     finish("Histogram", is_private ? "true, " : "false, ", "");
     return {call};
   }
-  const std::string reducer =
-      ReducerType(reduce.reduction, reduce.formula.terms[reduce.value].dtype);
+  const std::string reducer = ReducerType(reduce.reduction, dtype);
   finish("Reduce", reducer + ", ", ", output");
   if (parts == 1) return {call};
   call.scratch_bytes = kept * parts * kStateBytes;

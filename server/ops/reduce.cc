@@ -122,7 +122,7 @@ absl::StatusOr<Outputs> LowerTopK(const v1::TopK& top_k, const Context& context)
                    input.extent(axis));
   }
   const plan::Value places =
-      plan::MoveAxis(plan::TopK(WidenIntegers(input), axis, top_k.k()), input.rank() - 1, axis);
+      plan::MoveAxis(plan::TopK(input, axis, top_k.k()), input.rank() - 1, axis);
   return Outputs{{"values", plan::TakeAlong(input, axis, places)}, {"indices", places}};
 }
 

@@ -26,23 +26,24 @@ Value AddReduction(Value value, Reduction reduction, Axes axes, DType dtype,
       {node::Reduce{reduction, std::move(axes)}, std::move(spec), {value.id()}});
 }
 
-Value SortRows(Value keys, int64_t k) {
-  return AddReduction(keys, Reduction::kTopK, {keys.rank() - 1}, DType::kInt64, k);
+// `held` is int32 if the keys fit in it, and else int64.
+Value SortRows(Value keys, DType held, int64_t k) {
+  return AddReduction(Cast(keys, held), Reduction::kTopK, {keys.rank() - 1}, DType::kInt64, k);
 }
 
 // The k greatest of a row lie in the k chunks whose greatest are greatest, so one pass over the
 // keys [rows, length] leaves only those chunks to sort.
-Value SiftRows(Value keys, int64_t k) {
+Value SiftRows(Value keys, DType held, int64_t k) {
   Graph& graph = keys.graph();
   const int64_t rows = keys.extent(0);
   const int64_t length = keys.extent(1);
   const auto chunk =
       static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::sqrt(length / k))));
+  const Value least = graph.Integer(std::numeric_limits<int64_t>::min() >> (64 - 8 * SizeOf(held)));
   const auto keys_at = [&](Value places) {
     const Value last = graph.Integer(length - 1);
     const Value found = Gather(keys, {graph.Iota(rows, 2), Apply(Op::kMinimum, {places, last})});
-    return Select(Apply(Op::kLessEqual, {places, last}), found,
-                  graph.Integer(std::numeric_limits<int64_t>::min()));
+    return Select(Apply(Op::kLessEqual, {places, last}), found, least);
   };
   const auto places_in = [&](Value chunks) {
     return chunks * graph.Integer(chunk) + graph.Iota(chunk);
@@ -51,11 +52,13 @@ Value SiftRows(Value keys, int64_t k) {
   const Value chunked = length % chunk == 0
                             ? Reshape(keys, {rows, length / chunk, chunk})
                             : keys_at(places_in(graph.Iota(CeilDivide(length, chunk), 1)));
-  const Value best = SortRows(Reduce(chunked, Reduction::kMax, {2}), k);
+  const Value best = SortRows(Reduce(chunked, Reduction::kMax, {2}), held, k);
   // Back in their own order, so that ties still go to the earliest.
-  const Value places = places_in(Reshape(TakeAlong(best, 1, SortRows(-best, k)), {rows, k, 1}));
+  const bool few_chunks = chunked.extent(1) <= std::numeric_limits<int32_t>::max();
+  const Value order = SortRows(-best, few_chunks ? DType::kInt32 : DType::kInt64, k);
+  const Value places = places_in(Reshape(TakeAlong(best, 1, order), {rows, k, 1}));
   const Shape flat = {rows, k * chunk};
-  return TakeAlong(Reshape(places, flat), 1, SortRows(Reshape(keys_at(places), flat), k));
+  return TakeAlong(Reshape(places, flat), 1, SortRows(Reshape(keys_at(places), flat), held, k));
 }
 
 }  // namespace
@@ -70,13 +73,15 @@ Value Histogram(Value bin, Axes axes, int64_t bins) {
 }
 
 Value TopK(Value value, int axis, int64_t k) {
-  const Value keys = MoveAxis(Apply(Op::kSortKey, {value}), axis, value.rank() - 1);
+  const DType held = SizeOf(value.dtype()) <= 4 ? DType::kInt32 : DType::kInt64;
+  Value keys = IsInexact(value.dtype()) ? Apply(Op::kSortKey, {value}) : Cast(value, DType::kInt64);
+  keys = MoveAxis(keys, axis, value.rank() - 1);
   constexpr int64_t kWorthSifting = 32;
-  if (keys.size() == 0 || keys.extent(-1) / k < kWorthSifting) return SortRows(keys, k);
+  if (keys.size() == 0 || keys.extent(-1) / k < kWorthSifting) return SortRows(keys, held, k);
   Shape shape = keys.shape();
   shape.back() = k;
-  return Reshape(SiftRows(Reshape(keys, {keys.size() / keys.extent(-1), keys.extent(-1)}), k),
-                 shape);
+  keys = Reshape(keys, {keys.size() / keys.extent(-1), keys.extent(-1)});
+  return Reshape(SiftRows(keys, held, k), shape);
 }
 
 }  // namespace phasor::plan

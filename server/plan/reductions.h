@@ -14,7 +14,7 @@ Value Reduce(Value value, Reduction reduction, Axes axes);
 Value Histogram(Value bin, Axes axes, int64_t bins);
 
 // The places of the k greatest along `axis`, as int64 along a new last axis. NaN is greatest.
-// Requires int64 or floats, and 1 <= k <= n.
+// Requires real values, and 1 <= k <= n.
 Value TopK(Value value, int axis, int64_t k);
 
 }  // namespace phasor::plan

@@ -69,6 +69,19 @@ TEST_F(HugeTest, AChrestensonSpectrumOfMoreThanTwoToThe31Elements) {
   });
 }
 
+TEST_F(HugeTest, TheTopSixteenthOfMoreThanTwoToThe31Values) {
+  constexpr int64_t kEach = (1 << 27) + 1000;  // Of the values 0 to 15, which take turns.
+  const std::string program = ProgramText({
+      StepText("i", absl::StrFormat("grid { shape: %d }", 16 * kEach)),
+      StepText("x", FormulaText("i % 16", "dtype: FLOAT32")),
+      StepText("top", absl::StrFormat("top_k { k: %d }", kEach + 2), {"x"}),
+      StepText("samples", "take {}", {"top.indices", "ranks"}),
+  });
+  const HostArray ranks = Vector(DType::kInt64, {0, 1, kEach - 1, kEach, kEach + 1});
+  EXPECT_TRUE(IsExactly(Compute(program, {{"ranks", ranks}}), ranks.spec,
+                        {15, 31, 16 * kEach - 1, 14, 30}));
+}
+
 TEST_F(HugeTest, SumsAndMeansOfTwoToThe30ValuesAreAccurate) {
   const std::string program = ProgramText({
       StepText("i", "grid { shape: 1073741824 }"),

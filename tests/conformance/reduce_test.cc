@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <numeric>
 #include <tuple>
 
@@ -231,7 +232,40 @@ INSTANTIATE_TEST_SUITE_P(Layouts, TopKTest,
                              {{{9, 700}, {1}, DType::kFloat64}, 99},
                              {{{3, 5000}, {1}, DType::kUint8}, 3000},
                              {{{101, 2501}, {1}}, 2222},
+                             {{{33, 130}, {1}}, 20},
+                             {{{5, 9001}, {1}, DType::kInt64}, 700},
+                             {{{3, 40001}, {1}}, 4097},
+                             {{{2, 140001}, {1}, DType::kUint8}, 9000},
+                             {{{3, 20001}, {1}, DType::kFloat64}, 2049},
+                             {{{2, 20001}, {1}, DType::kInt64}, 5000},
+                             {{{8500, 3}, {0}}, 8500},
+                             {{{501, 8300}, {1}, DType::kUint8}, 270},
                          }));
+
+// Each length takes another way through the GPU, whole or after sifting.
+TEST(TopKOrderTest, HoldsTheEndsOfEachType) {
+  constexpr long double kInfinity = std::numeric_limits<long double>::infinity();
+  const WideVector floats = {kWideNan, kInfinity, -0.0L, -1e-40L, -kInfinity};
+  const std::map<DType, WideVector> falling = {
+      {DType::kFloat32, floats},
+      {DType::kFloat64, floats},
+      {DType::kInt32, {INT32_MAX, 1, 0, INT32_MIN + 1, INT32_MIN}},
+      {DType::kInt64, {INT64_MAX, 1, 0, INT64_MIN + 1, INT64_MIN}}};
+  for (const auto& [dtype, values] : falling) {
+    for (const auto& [length, k] : {std::pair{9, 7}, {999, 99}, {9999, 9000}, {9999, 7}}) {
+      // The four greatest come last and rising. The rest tie.
+      const HostArray x = GenerateArray(dtype, {length}, [&values = values, n = length](int64_t i) {
+        return values[std::min<int64_t>(n - 1 - i, 4)];
+      });
+      WideVector indices(k);
+      for (int rank = 0; rank < k; ++rank) indices[rank] = rank < 4 ? length - 1 - rank : rank - 4;
+      const std::string step = StepText("top", absl::StrCat("top_k { k: ", k, " }"), {"x"});
+      EXPECT_TRUE(IsExactly(Compute(ProgramText({step, "outputs: 'top.indices'"}), {{"x", x}}),
+                            {DType::kInt64, {k}}, indices))
+          << plan::NameOf(dtype) << ", " << k << " of " << length;
+    }
+  }
+}
 
 }  // namespace
 }  // namespace phasor::test

@@ -126,11 +126,11 @@ __device__ __forceinline__ void Histogram(const Formula& formula, const Argument
 }
 
 // Writes every value to the start of scratch memory, row by row, for a sort.
-template <typename Walker, typename Formula>
+template <typename Key, typename Walker, typename Formula>
 __device__ __forceinline__ void Collect(const Formula& formula, const Arguments& arguments) {
   const Walker walk(arguments);
-  Int64* row = static_cast<Int64*>(arguments.scratch) + walk.row() * arguments.reduced;
-  walk.ForEach(formula, [&](Int64 key, Int64 place) { row[place] = key; });
+  Key* row = static_cast<Key*>(arguments.scratch) + walk.row() * arguments.reduced;
+  walk.ForEach(formula, [&](Key key, Int64 place) { row[place] = key; });
 }
 
 }  // namespace phasor::kernel

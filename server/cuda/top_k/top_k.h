@@ -1,5 +1,5 @@
-#ifndef PHASOR_CUDA_TOP_K_H_
-#define PHASOR_CUDA_TOP_K_H_
+#ifndef PHASOR_CUDA_TOP_K_TOP_K_H_
+#define PHASOR_CUDA_TOP_K_TOP_K_H_
 
 #include <cuda_runtime_api.h>
 
@@ -8,11 +8,14 @@
 
 namespace phasor::cuda {
 
-// Finds the places of the `k` greatest in each of `rows` rows of `length` int64 keys.
+// Finds the places of the `k` greatest in each of `rows` rows of `length` signed keys: the greatest
+// key's first, and of equals the earliest.
 struct TopK {
   int64_t rows;
   int64_t length;
   int64_t k;
+  int64_t key_bytes;     // 4 or 8.
+  int64_t shared_bytes;  // The most that a block may have.
 
   cudaError_t ScratchBytes(int64_t& bytes) const;
 
@@ -22,4 +25,4 @@ struct TopK {
 
 }  // namespace phasor::cuda
 
-#endif  // PHASOR_CUDA_TOP_K_H_
+#endif  // PHASOR_CUDA_TOP_K_TOP_K_H_
