@@ -22,13 +22,14 @@ constexpr int kRegisterFile = 65536;
 // Tuning, from the multislice and FFT cases of `phasor-bench kernels` on an H100 and an H200.
 constexpr int kLargestRadix = 32;
 constexpr int kLargestDoubleRadix = 24;
+constexpr int kLongestLoneLine = 16;         // Of the contiguous lines that one thread takes whole.
 constexpr int kContiguousTileBytes = 16384;  // Many blocks then share a multiprocessor.
 constexpr int kStridedTileBytes = 32768;
 constexpr int kLargeTileBytes = 65536;  // A strided tile grows to this to keep its usual width.
 constexpr int kUsualWidthBytes = 128;
 constexpr int kLeastWidthBytes = 64;
 constexpr int64_t kLeastUncachedElements = 1 << 20;
-constexpr int kLeastRunBytes = 64;    // Shorter runs of memory are staged through the tile.
+constexpr int kLeastRunBytes = 64;    // Shorter runs of stores are staged through the tile.
 constexpr int kMostThreads = 512;     // Or twice that, for a tile that fills a multiprocessor.
 constexpr int kLeastHeldBytes = 128;  // By each thread.
 // For twiddles and addresses. With fewer, kernels spill.
@@ -67,6 +68,24 @@ std::vector<int> DigitSequence(const TileLayout& layout, bool kronecker, int lin
   return sequence;
 }
 
+// Whether threads can load their own elements. The cache serves short runs,
+// unless each thread has whole cache lines to itself.
+bool LoadsDirectly(const TileLayout& layout, int64_t element_bytes) {
+  return layout.loads_strided || layout.radices.size() > 1 ||
+         layout.length * element_bytes % kUsualWidthBytes != 0;
+}
+
+// Whether threads can store their own results, which come in runs of `run` elements. Where only
+// part of each is kept, staging costs the same and saves less.
+bool StoresDirectly(const plan::Formula& formula, const TileLayout& layout, int64_t element_bytes,
+                    int run) {
+  const plan::Store& store = formula.stores[0];
+  const bool keeps_part =
+      store.guard != plan::kNoTerm || SizeOf(formula.operands[store.operand].dtype) < element_bytes;
+  return layout.stores_strided ||
+         run * element_bytes >= (keeps_part ? kSectorBytes : kLeastRunBytes);
+}
+
 void ChooseStages(const plan::FusedTransform& transform, int64_t element_bytes,
                   TileLayout& layout) {
   const bool kronecker = !transform.radices.empty();
@@ -81,10 +100,12 @@ void ChooseStages(const plan::FusedTransform& transform, int64_t element_bytes,
     const bool costly =
         CostOf(transform.formula, link < links ? std::vector{transform.links[link].input}
                                                : TermsStored(transform.formula)) > kMostInlineCost;
-    const bool strided = link == 0 ? layout.loads_strided : layout.stores_strided;
-    const bool coalesces = strided || (link > 0 && link < links) ||
-                           layout.WeightOf(digit, order) * element_bytes >= kLeastRunBytes;
-    if (costly || !coalesces) {
+    bool direct = link > 0 || LoadsDirectly(layout, element_bytes);
+    if (link == links) {
+      direct =
+          StoresDirectly(transform.formula, layout, element_bytes, layout.WeightOf(digit, order));
+    }
+    if (costly || !direct) {
       stages.push_back({.is_costly = costly});
     } else if (link == 0) {
       stages.push_back({digit});
@@ -231,10 +252,11 @@ TileLayout ChooseTileLayout(const plan::FusedTransform& transform, const plan::P
                             int64_t shared_bytes) {
   const int64_t element_bytes =
       plan::SizeOf(transform.formula.terms[transform.links[0].input].dtype);
-  const int largest = element_bytes > 8 ? kLargestDoubleRadix : kLargestRadix;
   TileLayout layout = {.length = static_cast<int>(transform.domain[transform.axis]),
                        .stores_strided = transform.axis + 1 < std::ssize(transform.domain)};
   layout.loads_strided = layout.stores_strided && !LoadsAlongLines(transform, plan);
+  int largest = element_bytes > 8 ? kLargestDoubleRadix : kLargestRadix;
+  if (!layout.stores_strided && layout.length <= largest) largest = kLongestLoneLine;
   layout.factors = transform.radices.empty() ? DftDigits(layout.length, largest)
                                              : KroneckerDigits(transform.radices, largest);
   for (const plan::Radices& digit : layout.factors)
