@@ -78,12 +78,18 @@ int UnrollFor(const plan::Formula& formula, const std::vector<int>& results) {
       bytes += plan::SizeOf(term.dtype);
     }
   }
-  // Functions in double precision are twice as long, and so take twice the time to compile.
-  const bool wide = std::ranges::any_of(
-      formula.terms, [](const Term& term) { return term.dtype == DType::kComplex128; });
-  const int cost = CostOf(formula, results) * (wide ? 2 : 1);
-  int unroll = bytes * 4 < kBytesInFlight ? 8 : 4;
-  if (bytes > 0 && bytes * 16 <= kBytesInFlight) unroll = 16;
+  int64_t stored = 0;
+  for (const plan::Store& store : formula.stores) {
+    stored += plan::SizeOf(formula.operands[store.operand].dtype);
+  }
+  // A function's code, and its time to compile, grow with the size of its type.
+  int64_t widest = plan::SizeOf(DType::kFloat32);
+  for (const Term& term : formula.terms) {
+    if (plan::IsInexact(term.dtype)) widest = std::max<int64_t>(widest, plan::SizeOf(term.dtype));
+  }
+  const int64_t cost = CostOf(formula, results) * widest / plan::SizeOf(DType::kComplex64);
+  int unroll = bytes * 4 < kBytesInFlight || (widest == 4 && bytes * 4 == kBytesInFlight) ? 8 : 4;
+  if (bytes > 0 && bytes * 16 <= kBytesInFlight) unroll = stored > 4 * bytes ? 4 : 16;
   while (unroll > 1 && (unroll * cost > kMostUnrolledCost || unroll * bytes > 3 * kBytesInFlight)) {
     unroll /= 2;
   }
