@@ -18,10 +18,7 @@ std::optional<int> TransposedAxis(const plan::Map& map, const plan::Term& load) 
   const int last = static_cast<int>(map.domain.size()) - 1;
   const int64_t stride_bytes = StrideAlong(map.formula, load, last) * SizeOf(load.dtype);
   if (stride_bytes == 0 || stride_bytes % kConflictingStride != 0) return std::nullopt;
-  for (int axis = 0; axis < last; ++axis) {
-    if (StrideAlong(map.formula, load, axis) == 1) return axis;
-  }
-  return std::nullopt;
+  return DenseAxisBefore(map.formula, load, last);
 }
 
 // The domain's own order, unless a load is transposed: then tiles, so that both it and the stores

@@ -21,9 +21,7 @@ std::optional<int> TransposedAxis(const plan::Map& map) {
   for (const plan::Term& term : map.formula.terms) {
     if (term.kind != plan::Term::Kind::kLoad) continue;
     if (StrideAlong(map.formula, term, last) < kSquare / 2) continue;
-    for (int axis = 0; axis < last; ++axis) {
-      if (StrideAlong(map.formula, term, axis) == 1) return axis;
-    }
+    if (const std::optional<int> axis = DenseAxisBefore(map.formula, term, last)) return axis;
   }
   return std::nullopt;
 }

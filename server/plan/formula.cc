@@ -23,6 +23,13 @@ int64_t StrideAlong(const Formula& formula, const Term& load, int axis) {
   return 0;
 }
 
+std::optional<int> DenseAxisBefore(const Formula& formula, const Term& load, int end) {
+  for (int axis = 0; axis < end; ++axis) {
+    if (StrideAlong(formula, load, axis) == 1) return axis;
+  }
+  return std::nullopt;
+}
+
 int CostOf(const Formula& formula, const std::vector<int>& results) {
   const std::vector<bool> needed = TermsNeededBy(formula.terms, results);
   int cost = 0;

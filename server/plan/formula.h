@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
@@ -76,6 +77,9 @@ std::vector<int> TermsStored(const Formula& formula);
 
 // How far a load moves for a step along a domain axis, if its offset is linear in that; else 0.
 int64_t StrideAlong(const Formula& formula, const Term& load, int axis);
+
+// The first domain axis before `end` along which a load is contiguous.
+std::optional<int> DenseAxisBefore(const Formula& formula, const Term& load, int end);
 
 // The cost of computing `results`, in the units of OpInfo::cost.
 int CostOf(const Formula& formula, const std::vector<int>& results);
