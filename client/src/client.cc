@@ -1,5 +1,7 @@
 #include "phasor/client.h"
 
+#include <cstdlib>
+
 #include "base/status_macros.h"
 #include "client/src/array_access.h"
 #include "client/src/engine.h"
@@ -10,9 +12,21 @@
 #include "client/src/transfer.h"
 
 namespace phasor {
+namespace {
+
+// glibc would hand the buffers of each message back to the kernel, and fault them in again for the
+// next. Freeing one large block makes it keep twice that much, unless the program has set its own
+// thresholds: see mallopt(3).
+void KeepFreedBuffers() {
+  void* volatile block = std::malloc(16 << 20);
+  std::free(block);
+}
+
+}  // namespace
 
 absl::StatusOr<Client> Connect(std::string_view address, const ClientOptions& options) {
   PHASOR_ASSIGN_OR_RETURN(sdk::Dialer dialer, sdk::Dialer::Create(address, options));
+  KeepFreedBuffers();
   auto engine = sdk::MakeProcessOwned<sdk::Engine>(std::move(dialer), options.retry_for);
   PHASOR_RETURN_IF_ERROR(engine->connection().Open(options.connect_timeout));
   return Client(std::move(engine));

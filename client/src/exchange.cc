@@ -1,7 +1,6 @@
 #include "client/src/exchange.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <limits>
 #include <utility>
 
@@ -23,14 +22,6 @@ constexpr absl::Duration kBusyRest = absl::Microseconds(150);
 // Even a call without samples takes time to encode, so it takes room in a message too.
 int64_t WeightOf(const Task& task) { return std::max<int64_t>(task.job.request_bytes, 2048); }
 
-// glibc would hand the buffers of each message back to the kernel, and fault them in again for the
-// next. Freeing one large block makes it keep twice that much, unless the program has set its own
-// thresholds: see mallopt(3).
-void KeepFreedBuffers() {
-  void* volatile block = std::malloc(16 << 20);
-  std::free(block);
-}
-
 }  // namespace
 
 Exchange::Writer::Writer(Exchange& exchange, int lane)
@@ -42,9 +33,7 @@ Exchange::Writer::Writer(Exchange& exchange, int lane)
       }) {}
 
 Exchange::Exchange(std::shared_ptr<Route> route, int64_t message_bytes, AnswerHandler on_answer)
-    : route_(std::move(route)), message_bytes_(message_bytes), on_answer_(std::move(on_answer)) {
-  KeepFreedBuffers();
-}
+    : route_(std::move(route)), message_bytes_(message_bytes), on_answer_(std::move(on_answer)) {}
 
 Exchange::~Exchange() {
   {
