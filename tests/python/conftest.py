@@ -53,7 +53,7 @@ def run_python(worker, tmp_path):
             cwd=tmp_path,
             capture_output=True,
             text=True,
-            timeout=600,
+            timeout=1800,  # SciPy's tests make a new GPU worker compile thousands of kernels.
         )
         assert done.returncode == 0, done.stdout[-5000:] + done.stderr[-5000:]
         return done
