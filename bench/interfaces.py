@@ -5,118 +5,33 @@ After scripts/test, with a plaintext worker at PHASOR_SERVER:
     PYTHONPATH=build/python build/venv/bin/python bench/interfaces.py
 
 Each figure is one caller's median. The interfaces take turns, and each keeps its best round, so
-that a busy moment counts against none. The C++ SDK is `phasor-bench operations`. The
-command line's time includes starting, connecting and its files.
+that a busy moment counts against none. The C++ SDK is `phasor-bench operation`. The command line's
+time includes starting, connecting and its files. The first call is made from Python, and waits for
+its plan if the worker is new. One stock call cannot carry more than the worker's largest message.
 """
 
 import argparse
 import json
+import math
 import os
+import re
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import grpc
 import numpy as np
 import phasor
-from google.protobuf import descriptor_pb2, message_factory
-from numpy.typing import NDArray
+from calls import Operation, operations, swept
+from google.protobuf import descriptor_pb2, json_format, message_factory
 
 ROOT = Path(__file__).parents[1]
 SERVER = os.environ.get("PHASOR_SERVER", "127.0.0.1:50051")
-
-
-POWER = {
-    "steps": [
-        {"name": "f", "inputs": ["x"], "fft": {"axes": [0, 1]}},
-        {"evaluate": {"formula": "abs(f)**2"}},
-    ]
-}
-
-
-@dataclass(frozen=True)
-class Operation:
-    """One call, as each interface spells it. The command line finds input NAME in NAME.npy."""
-
-    rpc: str
-    message: dict[str, Any]
-    inputs: dict[str, NDArray[Any]]
-    python: Callable[[phasor.Client], object]
-    command: str
-
-
-def operations(side: int) -> Iterator[Operation]:
-    """Each operation, on about as much data as a complex64 square of this side."""
-    x = np.random.default_rng(1).random((side, 2 * side), np.float32).view(np.complex64)
-    a, b = x.real.copy(), x.imag.copy()
-    stack, matrices = np.stack([a, b]), x.reshape(-1, 2, 2)
-    optics: dict[str, Any] = {"sampling": [1], "wavelength": 0.5, "distance": 4}
-    flags = "--sampling 1,1 --wavelength 0.5 --distance 4"
-    beam: dict[str, Any] = {"sampling": [1], "wavelength": 0.5, "sigma": 1, "thickness": [4]}
-    program = phasor.Program()
-    power = program.evaluate("abs(f)**2", f=program.fft2(program.input("x")))
-
-    yield Operation(
-        "Fft", {"axes": [0, 1]}, {"input": x}, lambda c: c.fft2(x), "fft input.npy --axes 0,1"
-    )
-    yield Operation(
-        "RealPairFft",
-        {},
-        {"a": a, "b": b},
-        lambda c: c.real_pair_fft(a, b),
-        "pair a.npy b.npy -o z.npy",
-    )
-    yield Operation(
-        "Chrestenson",
-        {"radix": 2},
-        {"input": x},
-        lambda c: c.chrestenson(x, radix=2),
-        "chrestenson input.npy --radix 2",
-    )
-    yield Operation(
-        "GeneratePropagator",
-        {"shape": x.shape, "optics": optics},
-        {},
-        lambda c: c.propagator(x.shape, **optics),
-        f"propagator --shape {side},{side} {flags}",
-    )
-    yield Operation(
-        "Propagate",
-        {"optics": optics, "periodic": True},
-        {"input": x},
-        lambda c: c.propagate(x, periodic=True, **optics),
-        f"propagate input.npy {flags} --periodic",
-    )
-    yield Operation(
-        "Multislice",
-        beam,
-        {"potential": stack},
-        lambda c: c.multislice(stack, **beam),
-        "multislice potential.npy --sampling 1,1 --wavelength 0.5 --sigma 1 --thickness 4",
-    )
-    yield Operation(
-        "Evaluate",
-        {"formula": "x*x"},
-        {"x": x},
-        lambda c: c.evaluate("x*x", x=x),
-        "eval x*x x=x.npy",
-    )
-    yield Operation(
-        "Matrix2",
-        {"operation": "TRACE"},
-        {"a": matrices},
-        lambda c: c.matrix2("trace", matrices),
-        "matrix2 trace a.npy",
-    )
-    yield Operation(
-        "Run", POWER, {"x": x}, lambda c: c.run(program, power, {"x": x}), "run power.json x=x.npy"
-    )
 
 
 def median_us(call: Callable[[], object], seconds: float) -> float:
@@ -143,36 +58,57 @@ def load_messages(folder: Path) -> dict[str, Any]:
 
 
 class Interfaces:
-    """The ways to call the worker. The command line keeps its files in `folder`."""
+    """The ways to call the worker. Programs keep their files in `folder`."""
+
+    COLUMNS = ("MB", "first", "C++", "Python", "grpcio", "CLI")
 
     def __init__(self, programs: Path, folder: Path, seconds: float) -> None:
+        self.messages = load_messages(folder)
         self._programs = programs
         self._folder = folder
         self._seconds = seconds
         self._client = phasor.connect(SERVER)
-        self._messages = load_messages(folder)
         self._channel = grpc.insecure_channel(SERVER, [("grpc.max_receive_message_length", -1)])
 
-    def time_each(self, operation: Operation, side: int) -> Iterator[tuple[str, float]]:
-        """Yields each interface's name and microseconds."""
-        yield "C++", self._time_sdk(operation, side)
-        yield "Python", median_us(lambda: operation.python(self._client), self._seconds)
-        yield "grpcio", self._time_grpcio(operation)
-        yield "CLI", self._time_cli(operation)
+    def measure(self, operation: Operation, rounds: int) -> list[float]:
+        """The megabytes that go in and out, and the microseconds of each further column."""
+        (self._folder / "program.json").write_text(json.dumps(operation.message))
+        for name, x in operation.inputs.items():
+            np.save(self._folder / f"{name}.npy", x)
+        begin = time.perf_counter()
+        result = operation.python(self._client)
+        first = (time.perf_counter() - begin) * 1e6
+        outputs = [result] if isinstance(result, np.ndarray) else list(result)
+        sizes = [sum(x.nbytes for x in each) for each in (operation.inputs.values(), outputs)]
+        fits = max(sizes) < self._client.info().max_message_bytes - 4096
+        times = [
+            (
+                self._time_sdk(operation),
+                median_us(lambda: operation.python(self._client), self._seconds),
+                self._time_grpcio(operation) if fits else math.nan,
+                self._time_cli(operation, len(outputs)),
+            )
+            for _ in range(rounds)
+        ]
+        return [sum(sizes) / 1e6, first, *map(min, zip(*times, strict=True))]
 
-    def _time_sdk(self, operation: Operation, side: int) -> float:
-        options = [f"--rpc={operation.rpc}", f"--side={side}", f"--seconds={self._seconds}"]
-        command = [str(self._programs / "phasor-bench"), "--json", "operations", *options]
-        return float(json.loads(subprocess.check_output(command))[0]["value"])
+    def _time_sdk(self, operation: Operation) -> float:
+        command = [str(self._programs / "phasor-bench"), "--json", "operation", operation.rpc]
+        command += [f"{name}.npy" for name in operation.inputs]
+        command += ["--program=program.json", f"--seconds={self._seconds}"]
+        if "shape" in operation.message:
+            command.append(f"--side={operation.message['shape'][0]}")
+        return float(json.loads(subprocess.check_output(command, cwd=self._folder))[0]["value"])
 
     def _time_grpcio(self, operation: Operation) -> float:
-        request = self._messages[f"phasor.v1.{operation.rpc}Request"]
+        request = self.messages[f"phasor.v1.{operation.rpc}Request"]
         field = request.DESCRIPTOR.fields[-1].name
+        message = json_format.ParseDict(operation.message, getattr(request(), field))
         streams = operation.rpc == "Multislice"
         rpc = (self._channel.unary_stream if streams else self._channel.unary_unary)(
             f"/phasor.v1.Compute/{operation.rpc}",
             request.SerializeToString,
-            self._messages[f"phasor.v1.{'MultisliceResponse' if streams else 'Result'}"].FromString,
+            self.messages[f"phasor.v1.{'MultisliceResponse' if streams else 'Result'}"].FromString,
         )
 
         def call() -> list[bytes]:
@@ -180,19 +116,27 @@ class Interfaces:
                 {"name": name, "dtype": x.dtype.name.upper(), "shape": x.shape, "data": x.tobytes()}
                 for name, x in operation.inputs.items()
             ]
-            reply = rpc(request(inputs=inputs, **{field: operation.message}))
+            reply = rpc(request(inputs=inputs, **{field: message}))
             if streams:
-                return [message.chunk.data for message in reply]
+                return [part.chunk.data for part in reply]
             return [output.data for output in reply.outputs]
 
         return median_us(call, self._seconds)
 
-    def _time_cli(self, operation: Operation) -> float:
-        (self._folder / "power.json").write_text(json.dumps(POWER))
-        for name, x in operation.inputs.items():
-            np.save(self._folder / f"{name}.npy", x)
-        command = [str(self._programs / "phasor"), *operation.command.split(), "-o", "y.npy"]
+    def _time_cli(self, operation: Operation, outputs: int) -> float:
+        command = [str(self._programs / "phasor"), *operation.command.split()]
+        command += [f"--output=result{index}.npy" for index in range(outputs)]
         return median_us(lambda: subprocess.check_call(command, cwd=self._folder), self._seconds)
+
+
+def chosen_calls(options: argparse.Namespace, call_type: Any) -> Iterator[tuple[str, Operation]]:
+    if options.cases is None:
+        named = ((f"{o.rpc} {side}x{side}", o) for side in options.sides for o in operations(side))
+        return (each for each in named if re.search(options.filter, each[0]))
+    cases = [
+        c for c in json.loads(options.cases.read_text()) if re.search(options.filter, c["name"])
+    ]
+    return ((case["name"], swept(case, call_type)) for case in cases)
 
 
 def main() -> None:
@@ -201,25 +145,19 @@ def main() -> None:
     )
     parser.add_argument("--programs", type=Path, default=ROOT / "build/bin")
     parser.add_argument("--sides", type=int, nargs="+", default=[32, 2048], help="powers of two")
-    parser.add_argument("--rpcs", nargs="+", choices=[each.rpc for each in operations(2)])
+    parser.add_argument("--cases", type=Path, help="JSON from bench/sweep, to time instead")
+    parser.add_argument("--filter", default="", help="a regular expression for the calls' names")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seconds", type=float, default=1, help="for each round of each figure")
     options = parser.parse_args()
 
-    columns = ["C++", "Python", "grpcio", "CLI"]
-    print(f"{'microseconds':30}" + "".join(f"{column:>10}" for column in columns))
+    print("".join(f"{column:>10}" for column in Interfaces.COLUMNS) + "  (microseconds)")
     with tempfile.TemporaryDirectory() as folder:
         interfaces = Interfaces(options.programs.resolve(), Path(folder), options.seconds)
-        for side in options.sides:
-            for operation in operations(side):
-                if options.rpcs and operation.rpc not in options.rpcs:
-                    continue
-                rounds = [
-                    dict(interfaces.time_each(operation, side)) for _ in range(options.rounds)
-                ]
-                best = {name: f"{min(times[name] for times in rounds):.0f}" for name in rounds[0]}
-                cells = "".join(f"{best[column]:>10}" for column in columns)
-                print(f"{f'{operation.rpc} {side}x{side}':30}{cells}", flush=True)
+        for name, operation in chosen_calls(options, interfaces.messages["phasor.v1.Call"]):
+            megabytes, *times = interfaces.measure(operation, options.rounds)
+            cells = "".join(f"{each:10.0f}" for each in times)
+            print(f"{megabytes:10.2f}{cells}  {name}", flush=True)
 
 
 if __name__ == "__main__":

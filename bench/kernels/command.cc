@@ -33,9 +33,10 @@ std::map<std::string, Peer> ReadPeers(const std::string& path) {
 
 std::string Notes(const Timing& timing) {
   const auto format = [](std::string* out, double ms) { absl::StrAppendFormat(out, "%.3f", ms); };
-  return absl::StrFormat("compiled in %.0f ms%s%s", timing.compile_ms,
-                         timing.step_ms.empty() ? "" : "; steps ",
-                         absl::StrJoin(timing.step_ms, " ", format));
+  return absl::StrFormat(
+      "compiled in %.0f ms; workspace %.2fx the data%s%s", timing.compile_ms,
+      static_cast<double>(timing.workspace_bytes) / static_cast<double>(timing.bytes),
+      timing.step_ms.empty() ? "" : "; steps ", absl::StrJoin(timing.step_ms, " ", format));
 }
 
 absl::Status TimeCases(const KernelOptions& options, Report& report) {

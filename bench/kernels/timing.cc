@@ -64,6 +64,9 @@ class Prepared {
   }
 
   device::Bindings& bindings() { return bindings_; }
+  int64_t workspace_bytes() const {
+    return executable_->workspace_bytes() + executable_->table_bytes();
+  }
   int steps() const { return static_cast<int>(executable_->plan().steps.size()); }
 
   absl::Status LaunchSteps(device::Stream& stream, int count) const {
@@ -131,6 +134,7 @@ absl::StatusOr<Timing> TimeCase(device::Device& device, const Case& timed, int s
   const Clock::time_point start = Clock::now();
   PHASOR_RETURN_IF_ERROR(call.Prepare(device, *stream, graph));
   timing.compile_ms = MillisecondsSince(start);
+  timing.workspace_bytes = call.workspace_bytes();
 
   std::vector<Prepared> inputs(timed.inputs.size());
   for (int i = 0; i < std::ssize(inputs); ++i) {

@@ -11,8 +11,9 @@ namespace phasor::bench {
 
 struct Timing {
   double ms = 0;
-  double compile_ms = 0;  // To fuse and compile the plan.
-  int64_t bytes = 0;      // Of the inputs and outputs.
+  double compile_ms = 0;        // To fuse and compile the plan.
+  int64_t bytes = 0;            // Of the inputs and outputs.
+  int64_t workspace_bytes = 0;  // With the tables of library plans.
   std::vector<double> step_ms;
 };
 

@@ -70,18 +70,20 @@ void AddLoad(CLI::App& app, Report& report) {
   command.callback([options, &report] { Sweep(*options, report); });
 }
 
-void AddOperations(CLI::App& app, Report& report) {
+void AddOperation(CLI::App& app, Report& report) {
   const auto options = std::make_shared<OperationOptions>();
-  CLI::App& command = *app.add_subcommand("operations", "Time each operation through the SDK");
+  CLI::App& command = *app.add_subcommand("operation", "Time one operation through the SDK");
   command.add_option("--server", options->server, "A plaintext worker")
       ->envname("PHASOR_SERVER")
       ->capture_default_str();
-  command.add_option("--rpc", options->rpc, "Only this one, such as Fft");
-  command.add_option("--side", options->side, "Of the square that each call takes: a power of two")
+  command.add_option("rpc", options->rpc, "Such as Fft")->required();
+  command.add_option("inputs", options->inputs, "Each input, as NAME.npy");
+  command.add_option("--program", options->program, "JSON, for Run")->check(CLI::ExistingFile);
+  command.add_option("--side", options->side, "Of the square that GeneratePropagator makes")
       ->check(CLI::Range(2, 1 << 15))
       ->capture_default_str();
   AddSeconds(command, options->seconds);
-  command.callback([options, &report] { TimeOperations(*options, report); });
+  command.callback([options, &report] { TimeOperation(*options, report); });
 }
 
 void AddStockProcess(CLI::App& app, Report& report) {
@@ -103,7 +105,7 @@ void AddStockProcess(CLI::App& app, Report& report) {
 void AddServingCommands(CLI::App& app, Report& report) {
   AddServing(app, report);
   AddLoad(app, report);
-  AddOperations(app, report);
+  AddOperation(app, report);
   AddStockProcess(app, report);
 }
 

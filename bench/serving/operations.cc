@@ -1,13 +1,15 @@
 #include "bench/serving/operations.h"
 
-#include <complex>
+#include <filesystem>
+#include <fstream>
 #include <functional>
-#include <utility>
-#include <vector>
+#include <iterator>
+#include <map>
 
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "bench/serving/tally.h"
+#include "client/files/npy.h"
 #include "phasor/client.h"
 
 namespace phasor::bench {
@@ -15,67 +17,67 @@ namespace {
 
 using Send = std::function<absl::StatusOr<Result>()>;
 
+absl::StatusOr<Send> SenderFor(const OperationOptions& options, const Client& client,
+                               const Inputs& inputs) {
+  if (options.rpc == "Run") {
+    std::ifstream file(options.program);
+    const std::string json(std::istreambuf_iterator<char>(file), {});
+    PHASOR_ASSIGN_OR_RETURN(const Program program, Program::FromJson(json));
+    return [=] { return client.Run(program, Values(), inputs); };
+  }
+  const Shape square = {options.side, options.side};
+  const std::map<std::string, Operation> operations = {
+      {"Fft", Fft{.axes = {0, 1}}},
+      {"RealPairFft", RealPairFft{}},
+      {"Chrestenson", Chrestenson{.radix = 2}},
+      {"GeneratePropagator",
+       GeneratePropagator{.shape = square, .sampling = {1}, .wavelength = 0.5, .distance = 4}},
+      {"Propagate", Propagate{.sampling = {1}, .wavelength = 0.5, .distance = 4, .periodic = true}},
+      {"Multislice", Multislice{.sampling = {1}, .wavelength = 0.5, .sigma = 1, .thickness = {4}}},
+      {"Evaluate", Evaluate{.formula = "x*x"}},
+      {"Matrix2", Matrix2Op{.operation = Matrix2Op::Operation::kTrace}},
+  };
+  const auto found = operations.find(options.rpc);
+  if (found == operations.end()) return absl::InvalidArgumentError("no RPC has that name");
+  return [client, inputs, operation = found->second] { return client.Run(operation, inputs); };
+}
+
 // The first quarter of the time only warms up, after a call that may wait for its plan.
 absl::StatusOr<double> MedianMicroseconds(const Send& send, absl::Duration duration) {
+  constexpr int kLeastCalls = 3;
   PHASOR_RETURN_IF_ERROR(send().status());
   const absl::Time start = absl::Now();
   Tally tally(start + duration / 4, absl::InfiniteFuture());
-  for (absl::Time sent = start; sent < start + duration; sent = absl::Now()) {
+  for (int calls = 0; calls < kLeastCalls || absl::Now() < start + duration; ++calls) {
+    const absl::Time sent = absl::Now();
     PHASOR_ASSIGN_OR_RETURN(const Result result, send());
     tally.Add(sent, result.timing());
   }
   return tally.Summarize().p50;
 }
 
+absl::StatusOr<double> Measure(const OperationOptions& options) {
+  PHASOR_ASSIGN_OR_RETURN(const Client client, Connect(options.server));
+  std::vector<files::Array> arrays;
+  Inputs inputs;
+  for (const std::filesystem::path path : options.inputs) {
+    PHASOR_ASSIGN_OR_RETURN(arrays.emplace_back(), files::ReadNpy(path));
+    const files::Array& array = arrays.back();
+    inputs.items.emplace_back(
+        path.stem().string(),
+        ArrayView(static_cast<DType>(array.dtype), array.shape, array.bytes.data(),
+                  static_cast<int64_t>(array.bytes.size())));
+  }
+  PHASOR_ASSIGN_OR_RETURN(const Send send, SenderFor(options, client, inputs));
+  return MedianMicroseconds(send, absl::Seconds(options.seconds));
+}
+
 }  // namespace
 
-void TimeOperations(const OperationOptions& options, Report& report) {
-  const absl::StatusOr<Client> client = Connect(options.server);
-  if (!client.ok()) return report.Fail("operations", client.status());
-  const int64_t side = options.side;
-  const std::vector<std::complex<float>> samples(side * side, {0.5F, 0.25F});
-  const std::vector<float> reals(2 * side * side, 0.5F);
-  const ArrayView x(samples, {side, side});
-  const ArrayView a(absl::MakeConstSpan(reals).first(side * side), {side, side});
-  const ArrayView b(absl::MakeConstSpan(reals).last(side * side), {side, side});
-  Program program;
-  const Value spectrum = program.Apply(Fft{.axes = {0, 1}}, program.Named("x"));
-  const Value power = program.Evaluate("abs(f)**2", {{"f", spectrum}});
-
-  const auto call = [&](const Operation& operation, const Inputs& inputs) -> Send {
-    return [&client, operation, inputs] { return client->Run(operation, inputs); };
-  };
-  const std::vector<std::pair<std::string, Send>> calls = {
-      {"Fft", call(Fft{.axes = {0, 1}}, x)},
-      {"RealPairFft", call(RealPairFft{}, {{"a", a}, {"b", b}})},
-      {"Chrestenson", call(Chrestenson{.radix = 2}, x)},
-      {"GeneratePropagator",
-       call(
-           GeneratePropagator{
-               .shape = {side, side}, .sampling = {1}, .wavelength = 0.5, .distance = 4},
-           {})},
-      {"Propagate",
-       call(Propagate{.sampling = {1}, .wavelength = 0.5, .distance = 4, .periodic = true}, x)},
-      {"Multislice",
-       call(Multislice{.sampling = {1}, .wavelength = 0.5, .sigma = 1, .thickness = {4}},
-            {{"potential", ArrayView(reals, {2, side, side})}})},
-      {"Evaluate", call(Evaluate{.formula = "x*x"}, {{"x", x}})},
-      {"Matrix2", call(Matrix2Op{.operation = Matrix2Op::Operation::kTrace},
-                       ArrayView(samples, {side * side / 4, 2, 2}))},
-      {"Run",
-       [&] {
-         return client->Run(program, power, {{"x", x}});
-       }},
-  };
-  for (const auto& [rpc, send] : calls) {
-    if (!options.rpc.empty() && rpc != options.rpc) continue;
-    const absl::StatusOr<double> median = MedianMicroseconds(send, absl::Seconds(options.seconds));
-    if (median.ok()) {
-      report.Add({.name = rpc, .value = *median, .unit = "us"});
-    } else {
-      report.Fail(rpc, median.status());
-    }
-  }
+void TimeOperation(const OperationOptions& options, Report& report) {
+  const absl::StatusOr<double> median = Measure(options);
+  if (!median.ok()) return report.Fail(options.rpc, median.status());
+  report.Add({.name = options.rpc, .value = *median, .unit = "us"});
 }
 
 }  // namespace phasor::bench

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "bench/report.h"
 #include "proto/address.h"
@@ -11,14 +12,16 @@ namespace phasor::bench {
 
 struct OperationOptions {
   std::string server = wire::kDefaultAddress;
-  std::string rpc;    // All if empty.
-  int64_t side = 32;  // A power of two. Calls take about as much data as a complex64 square.
+  std::string rpc;
+  std::vector<std::string> inputs;  // The .npy files, each named for its input.
+  std::string program;              // A JSON file, for Run.
+  int64_t side = 32;                // For GeneratePropagator.
   double seconds = 1;
 };
 
-// Reports one caller's median for each operation through the SDK, with the calls that
-// bench/interfaces.py makes through the other interfaces.
-void TimeOperations(const OperationOptions& options, Report& report);
+// Reports one caller's median through the SDK, for a call that bench/interfaces.py makes through
+// the other interfaces.
+void TimeOperation(const OperationOptions& options, Report& report);
 
 }  // namespace phasor::bench
 

@@ -32,11 +32,12 @@ def main() -> int:
     options, for_bench = parser.parse_known_args()
 
     libraries = peers.LIBRARIES[options.peers]()
-    backend = "cuda" if options.peers == "gpu" else "cpu"
+    backend = {"gpu": "cuda", "none": "auto"}.get(options.peers, "cpu")
     chosen = [
         case
         for case in Sweep(options.seed, options.size).cases()
-        if re.search(options.filter, case.name) and re.match(libraries[0].serves, case.name)
+        if re.search(options.filter, case.name)
+        and all(re.match(each.serves, case.name) for each in libraries)
     ]
     cases_file, peers_file = options.out / "sweep.json", options.out / "sweep-peers.txt"
     cases_file.write_text(json.dumps([to_json(case) for case in chosen]))

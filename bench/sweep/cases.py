@@ -48,11 +48,12 @@ class Sweep:
             self.reductions,
             self.waves,
             self.lengths,
+            self.optics,
         ):
             yield from group()
 
     def smooth(self, low: int, high: int) -> int:
-        """An even length with no prime factor above 7 that is no power of two."""
+        """A length of the parity of `low`, with no prime factor above 7, and no power of two."""
         return self.random.choice(
             [n for n in range(low, high, 2) if 210**12 % n == 0 and n & n - 1]
         )
@@ -110,7 +111,7 @@ class Sweep:
         for _ in range(40):
             length = round(20 * (self.size / 16 / 20) ** self.random.random())
             if self.random.random() < 0.4:
-                length = self.smooth(length, length * 5 // 4)
+                length = self.smooth(length, length * 3 // 2)
             name = self.random.choice(["fftn", "ifftn", "rfftn", "irfftn"])
             bits = self.random.choice([32, 32, 32, 64])
             dtype = f"float{bits}" if name == "rfftn" else f"complex{2 * bits}"
@@ -252,3 +253,27 @@ class Sweep:
                 },
                 loop,
             )
+
+    def optics(self) -> Iterator[Case]:
+        optics = "optics { sampling: 1 wavelength: 0.5 distance: 4 }"
+        for dtype, rows in (
+            ("complex64", self.prime(200, 900)),
+            ("complex128", self.smooth(200, 900)),
+        ):
+            shape = self.filled(0, rows, self.smooth(200, 900))
+            yield Case(
+                f"periodic propagate {dtype} {shape}",
+                f"propagate {{ {optics} periodic: true }}",
+                {"input": (dtype, shape)},
+                # One field stands in for a transfer function that the peer has ready.
+                lambda xp, x: xp.fft.ifft2(xp.fft.fft2(x) * x[0], norm="forward"),
+            )
+        rows, columns = self.filled(0, self.prime(500, 5000))
+        yield Case(
+            f"propagator {rows} x {columns}",
+            "generate_propagator { optics { wavelength: 0.5 distance: 4 } }",
+            {"k0": ("float32", (rows,)), "k1": ("float32", (columns,))},
+            lambda xp, k0, k1: (
+                xp.exp(-2j * math.pi * k0 * k0)[:, None] * xp.exp(-2j * math.pi * k1 * k1)
+            ),
+        )

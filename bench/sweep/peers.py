@@ -65,7 +65,12 @@ def scipy_libraries() -> list[Library]:
     return [Library("scipy", module, lambda *spec: noise(numpy, *spec), lambda: None)]
 
 
-LIBRARIES = {"gpu": gpu_libraries, "scipy": scipy_libraries, "fftw": fftw_libraries}
+LIBRARIES: dict[str, Callable[[], list[Library]]] = {
+    "gpu": gpu_libraries,
+    "scipy": scipy_libraries,
+    "fftw": fftw_libraries,
+    "none": list,
+}
 
 
 def median_ms(library: Library, case: Case) -> float:
