@@ -77,9 +77,9 @@ class StagePrinter {
         "b.line, ", Span([&](int digit) { return layout_.WeightOf(digit, stage_.order); }), "[j]");
     if (link == std::ssize(transform_.links)) {
       return absl::StrFormat(
-          "    const auto owns = [&](const auto& result) { return Tile::Owns(b, result); };\n"
+          "    const auto owns = [&](const auto& result) { return Tile::Owns<%d>(b, result); };\n"
           "    if (b.live) b.Drain([&](int j, auto x) { formula.Store(%s, x, owns); });\n",
-          place);
+          plan::kSectorBytes, place);
     }
     return absl::StrFormat("    b.Fill([&](int j) { return formula.Link%d(%s%s); });\n", link,
                            place, link == 0 ? "" : ", b.Get(j)");

@@ -68,8 +68,8 @@ std::vector<int> DigitSequence(const TileLayout& layout, bool kronecker, int lin
   return sequence;
 }
 
-// Whether threads can load their own elements. The cache serves short runs,
-// unless each thread has whole cache lines to itself.
+// Whether threads can load their own elements. The cache serves short runs, unless each thread has
+// whole cache lines to itself.
 bool LoadsDirectly(const TileLayout& layout, int64_t element_bytes) {
   return layout.loads_strided || layout.radices.size() > 1 ||
          layout.length * element_bytes % kUsualWidthBytes != 0;
@@ -100,11 +100,9 @@ void ChooseStages(const plan::FusedTransform& transform, int64_t element_bytes,
     const bool costly =
         CostOf(transform.formula, link < links ? std::vector{transform.links[link].input}
                                                : TermsStored(transform.formula)) > kMostInlineCost;
-    bool direct = link > 0 || LoadsDirectly(layout, element_bytes);
-    if (link == links) {
-      direct =
-          StoresDirectly(transform.formula, layout, element_bytes, layout.WeightOf(digit, order));
-    }
+    const bool direct = link == links ? StoresDirectly(transform.formula, layout, element_bytes,
+                                                       layout.WeightOf(digit, order))
+                                      : link > 0 || LoadsDirectly(layout, element_bytes);
     if (costly || !direct) {
       stages.push_back({.is_costly = costly});
     } else if (link == 0) {
@@ -136,9 +134,9 @@ bool LoadsAlongLines(const plan::FusedTransform& transform, const plan::Plan& pl
   return !largest.second;
 }
 
-// The elements in a sector of the result, if tiles would share sectors that are not in the cache;
-// else 0. Storing to part of such a sector is slow.
-int SplitSectorElements(const plan::FusedTransform& transform) {
+// How many elements a sector of the result can reach into the next tile, if such sectors are not in
+// the cache; else 0. Storing to part of one is slow.
+int SectorReach(const plan::FusedTransform& transform) {
   const plan::Formula& formula = transform.formula;
   const plan::Shape& domain = transform.domain;
   const plan::Operand& target = formula.operands[formula.stores[0].operand];
@@ -149,9 +147,10 @@ int SplitSectorElements(const plan::FusedTransform& transform) {
     return term.kind == plan::Term::Kind::kLoad &&
            formula.operands[term.slot].buffer == target.buffer;
   });
-  const bool splits = row_bytes > kUsualWidthBytes && row_bytes % kSectorBytes != 0 && !in_place &&
+  const bool splits = row_bytes > kUsualWidthBytes && !in_place &&
                       plan::ElementCount(domain) >= kLeastUncachedElements;
-  return splits ? static_cast<int>(kSectorBytes / SizeOf(target.dtype)) : 0;
+  const int64_t reach_bytes = kSectorBytes - std::gcd(row_bytes, kSectorBytes);
+  return splits ? static_cast<int>(reach_bytes / SizeOf(target.dtype)) : 0;
 }
 
 // Small tiles let several blocks share a multiprocessor, so that one's arithmetic hides another's
@@ -169,10 +168,14 @@ int ChooseLines(const TileLayout& layout, int64_t element_bytes, int64_t tile_by
 }
 
 // Widens the tile until at most a third of its lines, and if it can an eighth, are computed twice.
+// Half will do for a tile so narrow that it would have hardly a whole sector.
 void ChooseOverlap(int overlap, int64_t element_bytes, int64_t tile_bytes, TileLayout& layout) {
   if (overlap == 0) return;
-  for (const int sectors : {8, 4, 3}) {
-    const int lines = std::max(layout.lines, sectors * overlap);
+  const auto step = static_cast<int>(std::bit_ceil<unsigned>(overlap));
+  std::vector<int> widths = {8 * step, 4 * step, 3 * step};
+  if (2 * overlap > layout.lines) widths.push_back(2 * overlap);
+  for (const int width : widths) {
+    const int lines = std::max(layout.lines, width);
     if (lines * layout.length * element_bytes > tile_bytes) continue;
     layout.lines = lines;
     layout.overlap = overlap;
@@ -266,7 +269,7 @@ TileLayout ChooseTileLayout(const plan::FusedTransform& transform, const plan::P
   // With more links, arithmetic is the limit.
   const bool waits_on_memory = layout.stores_strided && transform.links.size() == 1;
   if (waits_on_memory) {
-    ChooseOverlap(SplitSectorElements(transform), element_bytes, tile_bytes, layout);
+    ChooseOverlap(SectorReach(transform), element_bytes, tile_bytes, layout);
     layout.loads_whole_lines =
         layout.loads_strided && layout.lines * element_bytes < kUsualWidthBytes;
   }

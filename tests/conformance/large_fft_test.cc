@@ -59,24 +59,22 @@ TEST_P(LargeFftTest, MatchesTheDirectSumAndKeepsANanToItsLine) {
   c.Check(lines.values(), DirectDft(lines.values(), lines.spec.shape, {1}, c.inverse ? 1 : -1));
 }
 
-INSTANTIATE_TEST_SUITE_P(Routes, LargeFftTest,
-                         testing::Values(LargeCase{DType::kComplex64, {1041, 1009, 1}},
-                                         LargeCase{DType::kComplex64, {401, 2621, 1}, true},
-                                         LargeCase{DType::kComplex128, {2400, 443, 1}, true},
-                                         LargeCase{DType::kComplex64, {50, 283, 77}},
-                                         LargeCase{DType::kComplex64, {3, 37, 9999}},
-                                         LargeCase{DType::kFloat32, {30001, 37, 1}},
-                                         LargeCase{DType::kFloat32, {50001, 21, 1}},
-                                         LargeCase{DType::kComplex64, {1, 1008, 1043}},
-                                         LargeCase{DType::kComplex64, {2, 1000, 525}, true},
-                                         LargeCase{DType::kComplex64, {1, 2048, 515}},
-                                         LargeCase{DType::kComplex64, {999, 60, 19}},
-                                         LargeCase{DType::kComplex128, {3, 250, 1401}},
-                                         LargeCase{DType::kFloat32, {1, 360, 2915}},
-                                         LargeCase{DType::kComplex128, {383, 2744, 1}, true},
-                                         LargeCase{DType::kFloat32, {900, 1187, 1}},
-                                         LargeCase{DType::kFloat32, {1100, 2018, 1}},
-                                         LargeCase{DType::kFloat64, {9, 131, 901}}));
+INSTANTIATE_TEST_SUITE_P(
+    Routes, LargeFftTest,
+    testing::Values(
+        LargeCase{DType::kComplex64, {1041, 1009, 1}},
+        LargeCase{DType::kComplex64, {401, 2621, 1}, true},
+        LargeCase{DType::kComplex128, {2400, 443, 1}, true},
+        LargeCase{DType::kComplex64, {50, 283, 77}}, LargeCase{DType::kComplex64, {3, 37, 9999}},
+        LargeCase{DType::kFloat32, {30001, 37, 1}}, LargeCase{DType::kFloat32, {50001, 21, 1}},
+        LargeCase{DType::kComplex64, {1, 1008, 1043}},
+        LargeCase{DType::kComplex64, {2, 1000, 525}, true},
+        LargeCase{DType::kComplex64, {1, 2048, 515}}, LargeCase{DType::kComplex64, {1, 2250, 470}},
+        LargeCase{DType::kComplex64, {1, 3375, 311}}, LargeCase{DType::kComplex64, {999, 60, 19}},
+        LargeCase{DType::kComplex128, {3, 250, 1401}}, LargeCase{DType::kFloat32, {1, 360, 2915}},
+        LargeCase{DType::kComplex128, {383, 2744, 1}, true},
+        LargeCase{DType::kFloat32, {900, 1187, 1}}, LargeCase{DType::kFloat32, {1100, 2018, 1}},
+        LargeCase{DType::kFloat64, {9, 131, 901}}));
 
 // Lines that are too long for a tile, and for a whole direct sum.
 class LongLineTest : public testing::TestWithParam<LargeCase> {};

@@ -105,15 +105,18 @@ struct Butterfly {
 // kLines lines of kLength, of which the next tile has the last kOverlap too.
 template <typename T, typename Index, int kThreads, int kLines, int kOverlap, int kLength>
 struct Tile {
+  static_assert(kLines >= 2 * kOverlap, "a line is in at most two tiles");
+
   // Of the tiles that compute a result, the one to store it is that whose own lines include the
-  // start of its sector. A sector has kOverlap elements.
-  template <typename Held, typename Element>
+  // start of its sector of kSector bytes, as far as the overlap reaches.
+  template <int kSector, typename Held, typename Element>
   static __device__ __forceinline__ bool Owns(const Held& b, const Element& result) {
     if constexpr (kOverlap == 0) {
       return true;
     } else {
-      const int in_sector = unsigned(reinterpret_cast<Int64>(&result)) / sizeof(Element) % kOverlap;
-      return unsigned(b.lane - in_sector) < kLines - kOverlap || b.line < in_sector;
+      const int in_sector = unsigned(reinterpret_cast<Int64>(&result)) % kSector / sizeof(Element);
+      const int back = min(in_sector, kOverlap);
+      return unsigned(b.lane - back) < kLines - kOverlap || b.line < back;
     }
   }
 
