@@ -20,6 +20,8 @@ constexpr int64_t kLeastToBeatLibrary = 1 << 23;
 // first size, and about a third up to the second.
 constexpr int64_t kSureOnePassBytes = 128 << 10;
 constexpr int64_t kMostOnePassBytes = 256 << 10;
+// It takes most squares up to this side in one pass too.
+constexpr int64_t kLargestOnePassSquare = 64;
 // Two passes up to this length are quicker than three shorter ones.
 constexpr int64_t kLongestDigit = 2048;
 // Each call computes a chirp's tables anew, in double precision.
@@ -77,7 +79,10 @@ bool DftRouter::SuitsLibrary(Value value, const Axes& axes, bool alone) const {
   if (!alone || !IsContiguous(value, axes.back())) return false;
   const int64_t size = ExtentsIn(value, axes.front(), value.rank());
   if (IsPowerOfTwo(size)) return true;
-  if (axes.size() > 1) return false;
+  if (axes.size() > 1) {
+    const int64_t side = value.extent(axes[0]);
+    return axes.size() == 2 && size == side * side && side <= kLargestOnePassSquare;
+  }
   if (FitsTile(value, axes[0])) return true;
   if (!HasNoFactorAbove(size, 7)) return false;
   return LineBytes(value, size) <= kMostOnePassBytes || value.size() < kLeastToBeatLibrary ||
