@@ -19,7 +19,7 @@ class LineKernel : public Kernel {
         // A piece must be long enough to be worth merging.
         pieces_(std::clamp<int64_t>(length_ / std::max<int64_t>(1 << 15, 8 * count_), 1,
                                     plan::CeilDivide(2 * batch.threads - 1, lines_))),
-        narrow_(reduce.formula.terms[reduce.value].dtype == plan::DType::kInt32),
+        dtype_(reduce.formula.terms[reduce.value].dtype),
         program_(MakeProgram(reduce, batch)),
         output_(reduce.output) {}
 
@@ -44,8 +44,13 @@ class LineKernel : public Kernel {
       const auto take_all = [&, first = place](const auto* values) {
         for (int64_t i = 0; i < count; ++i) take(values[i], first + i);
       };
-      narrow_ ? take_all(reinterpret_cast<const int32_t*>(bytes))
-              : take_all(reinterpret_cast<const int64_t*>(bytes));
+      if (dtype_ == plan::DType::kUint8) {
+        take_all(reinterpret_cast<const uint8_t*>(bytes));
+      } else if (dtype_ == plan::DType::kInt32) {
+        take_all(reinterpret_cast<const int32_t*>(bytes));
+      } else {
+        take_all(reinterpret_cast<const int64_t*>(bytes));
+      }
       place += count;
     });
   }
@@ -64,7 +69,7 @@ class LineKernel : public Kernel {
   int64_t length_;
   int64_t lines_;
   int64_t pieces_;
-  bool narrow_;  // Whether the values are int32 rather than int64.
+  plan::DType dtype_;  // Of the values.
   Program program_;
   plan::Operand output_;
 };

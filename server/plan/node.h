@@ -35,7 +35,7 @@ enum class Reduction : uint8_t {
   kArgMax,     // The place of the first greatest, or of the first NaN.
   kHistogram,  // How often each of 0 ... count - 1 occurs; other values are ignored.
   kTopK,       // The places of the `count` greatest, greatest first, and earliest first if equal.
-               // Of int32 or int64.
+               // Of uint8, int32 or int64.
 };
 
 // What a node does. The function of the same name that adds one describes it.

@@ -46,7 +46,7 @@ namespace phasor::plan {
   X(BitCount,      1, kIntegers, kSame,       1)    \
   X(Select,        3, kAnything, kChoice,     1)    \
   X(Cast,          1, kAnything, kToAny,      1)    \
-  X(SortKey,       1, kReals,    kToInt64,    3)    \
+  X(SortKey,       1, kFloats,   kToInt64,    3)    \
   X(MakeComplex,   2, kFloats,   kToComplex,  0)    \
   X(Rect,          2, kFloats,   kToComplex, 30)    \
   X(Real,          1, kComplex,  kToReal,     0)    \

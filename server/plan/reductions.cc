@@ -26,20 +26,25 @@ Value AddReduction(Value value, Reduction reduction, Axes axes, DType dtype,
       {node::Reduce{reduction, std::move(axes)}, std::move(spec), {value.id()}});
 }
 
-// `held` is int32 if the keys fit in it, and else int64.
+// The narrowest dtype that holds the keys of `dtype`, and the least value in it.
+std::pair<DType, int64_t> KeysOf(DType dtype) {
+  if (SizeOf(dtype) == 1) return {DType::kUint8, 0};
+  if (SizeOf(dtype) == 4) return {DType::kInt32, std::numeric_limits<int32_t>::min()};
+  return {DType::kInt64, std::numeric_limits<int64_t>::min()};
+}
+
 Value SortRows(Value keys, DType held, int64_t k) {
   return AddReduction(Cast(keys, held), Reduction::kTopK, {keys.rank() - 1}, DType::kInt64, k);
 }
 
 // The k greatest of a row lie in the k chunks whose greatest are greatest, so one pass over the
 // keys [rows, length] leaves only those chunks to sort.
-Value SiftRows(Value keys, DType held, int64_t k) {
+Value SiftRows(Value keys, DType held, Value least, int64_t k) {
   Graph& graph = keys.graph();
   const int64_t rows = keys.extent(0);
   const int64_t length = keys.extent(1);
   const auto chunk =
       static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::sqrt(length / k))));
-  const Value least = graph.Integer(std::numeric_limits<int64_t>::min() >> (64 - 8 * SizeOf(held)));
   const auto keys_at = [&](Value places) {
     const Value last = graph.Integer(length - 1);
     const Value found = Gather(keys, {graph.Iota(rows, 2), Apply(Op::kMinimum, {places, last})});
@@ -73,7 +78,7 @@ Value Histogram(Value bin, Axes axes, int64_t bins) {
 }
 
 Value TopK(Value value, int axis, int64_t k) {
-  const DType held = SizeOf(value.dtype()) <= 4 ? DType::kInt32 : DType::kInt64;
+  const auto [held, least] = KeysOf(value.dtype());
   Value keys = IsInexact(value.dtype()) ? Apply(Op::kSortKey, {value}) : Cast(value, DType::kInt64);
   keys = MoveAxis(keys, axis, value.rank() - 1);
   constexpr int64_t kWorthSifting = 32;
@@ -81,7 +86,7 @@ Value TopK(Value value, int axis, int64_t k) {
   Shape shape = keys.shape();
   shape.back() = k;
   keys = Reshape(keys, {keys.size() / keys.extent(-1), keys.extent(-1)});
-  return Reshape(SiftRows(keys, held, k), shape);
+  return Reshape(SiftRows(keys, held, value.graph().Integer(least), k), shape);
 }
 
 }  // namespace phasor::plan

@@ -233,6 +233,8 @@ INSTANTIATE_TEST_SUITE_P(Layouts, TopKTest,
                              {{{3, 5000}, {1}, DType::kUint8}, 3000},
                              {{{101, 2501}, {1}}, 2222},
                              {{{33, 130}, {1}}, 20},
+                             {{{4, 333}, {1}, DType::kBool}, 200},
+                             {{{4, 1333}, {1}, DType::kBool}, 3},
                              {{{5, 9001}, {1}, DType::kInt64}, 700},
                              {{{3, 40001}, {1}}, 4097},
                              {{{2, 140001}, {1}, DType::kUint8}, 9000},
@@ -249,6 +251,7 @@ TEST(TopKOrderTest, HoldsTheEndsOfEachType) {
   const std::map<DType, WideVector> falling = {
       {DType::kFloat32, floats},
       {DType::kFloat64, floats},
+      {DType::kUint8, {255, 128, 127, 1, 0}},
       {DType::kInt32, {INT32_MAX, 1, 0, INT32_MIN + 1, INT32_MIN}},
       {DType::kInt64, {INT64_MAX, 1, 0, INT64_MIN + 1, INT64_MIN}}};
   for (const auto& [dtype, values] : falling) {

@@ -6,7 +6,7 @@
 
 #include "cuda/top_k/bar.cuh"
 
-// A block takes a row. It raises a bar until those who pass fit in its registers, and sorts them.
+// A block takes a row. It raises a bar until those that pass fit in its registers, and sorts them.
 namespace phasor::cuda::by_block {
 
 inline constexpr int kUsualMostThreads = 512;

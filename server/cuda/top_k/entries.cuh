@@ -33,7 +33,7 @@ struct Entries {
   // the compiler would not move past what `use` writes.
   template <int kThreads, typename Use>
   __device__ void ForEach(int64_t first, int64_t end, const Use& use) const {
-    constexpr int kLoads = 32 / sizeof(Key);
+    constexpr int kLoads = sizeof(Key) > 4 ? 4 : 8;
     const int count = end - first;
     for (int start = threadIdx.x; start < count; start += kLoads * kThreads) {
       Key loaded[kLoads];

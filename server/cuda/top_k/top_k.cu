@@ -50,6 +50,7 @@ cudaError_t RunAs(const TopK& top, cudaStream_t stream, std::byte* scratch, int6
 }
 
 auto* RunnerFor(const TopK& top) {
+  if (top.key_bytes == sizeof(uint8_t)) return &RunAs<uint8_t, uint64_t>;
   if (top.key_bytes == sizeof(int64_t)) return &RunAs<int64_t, __uint128_t>;
   const bool fits = BitsToNumber(top.rows) + BitsToNumber(top.length) < 32;
   return fits ? &RunAs<int32_t, uint64_t> : &RunAs<int32_t, __uint128_t>;

@@ -8,13 +8,13 @@
 
 namespace phasor::cuda {
 
-// Finds the places of the `k` greatest in each of `rows` rows of `length` signed keys: the greatest
+// Finds the places of the `k` greatest in each of `rows` rows of `length` keys: the greatest
 // key's first, and of equals the earliest.
 struct TopK {
   int64_t rows;
   int64_t length;
   int64_t k;
-  int64_t key_bytes;     // 4 or 8.
+  int64_t key_bytes;     // Of uint8, int32 or int64.
   int64_t shared_bytes;  // The most that a block may have.
 
   cudaError_t ScratchBytes(int64_t& bytes) const;
