@@ -83,12 +83,15 @@ int UnrollFor(const plan::Formula& formula, const std::vector<int>& results) {
     stored += plan::SizeOf(formula.operands[store.operand].dtype);
   }
   // A function's code, and its time to compile, grow with the size of its type.
-  int64_t widest = plan::SizeOf(DType::kFloat32);
+  const int64_t narrowest = plan::SizeOf(DType::kFloat32);
+  int64_t widest = narrowest;
   for (const Term& term : formula.terms) {
     if (plan::IsInexact(term.dtype)) widest = std::max<int64_t>(widest, plan::SizeOf(term.dtype));
   }
   const int64_t cost = CostOf(formula, results) * widest / plan::SizeOf(DType::kComplex64);
-  int unroll = bytes * 4 < kBytesInFlight || (widest == 4 && bytes * 4 == kBytesInFlight) ? 8 : 4;
+  const bool light =
+      bytes * 4 < kBytesInFlight || (bytes * 4 == kBytesInFlight && widest == narrowest);
+  int unroll = light ? 8 : 4;
   if (bytes > 0 && bytes * 16 <= kBytesInFlight) unroll = stored > 4 * bytes ? 4 : 16;
   while (unroll > 1 && (unroll * cost > kMostUnrolledCost || unroll * bytes > 3 * kBytesInFlight)) {
     unroll /= 2;
