@@ -37,8 +37,8 @@ def program_run(message: dict[str, Any], inputs: dict[str, NDArray[Any]]) -> Ope
 
 def swept(case: dict[str, Any], call_type: Any) -> Operation:
     """A case from bench/sweep's JSON as a program, the one form that every interface reads."""
-    random = np.random.default_rng(1).random
-    inputs = {x["name"]: random(x["shape"]).astype(x["dtype"]) for x in case["inputs"]}
+    uniform = np.random.default_rng(1).uniform  # Integers come out as 0 or 1.
+    inputs = {x["name"]: uniform(0, 2, x["shape"]).astype(x["dtype"]) for x in case["inputs"]}
     call = json_format.MessageToDict(text_format.Parse(case["call"], call_type()))
     step = call | {"namedInputs": {name: name for name in inputs}}
     return program_run(call.get("program", {"steps": [step]}), inputs)

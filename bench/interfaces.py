@@ -151,7 +151,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=1, help="for each round of each figure")
     options = parser.parse_args()
 
-    print("".join(f"{column:>10}" for column in Interfaces.COLUMNS) + "  (microseconds)")
+    print("".join(f"{column:>10}" for column in Interfaces.COLUMNS) + "  (times in microseconds)")
     with tempfile.TemporaryDirectory() as folder:
         interfaces = Interfaces(options.programs.resolve(), Path(folder), options.seconds)
         for name, operation in chosen_calls(options, interfaces.messages["phasor.v1.Call"]):

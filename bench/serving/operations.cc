@@ -21,6 +21,7 @@ absl::StatusOr<Send> SenderFor(const OperationOptions& options, const Client& cl
                                const Inputs& inputs) {
   if (options.rpc == "Run") {
     std::ifstream file(options.program);
+    if (!file) return absl::InvalidArgumentError("give its JSON with --program");
     const std::string json(std::istreambuf_iterator<char>(file), {});
     PHASOR_ASSIGN_OR_RETURN(const Program program, Program::FromJson(json));
     return [=] { return client.Run(program, Values(), inputs); };
