@@ -20,7 +20,7 @@ constexpr int64_t kLeastToBeatLibrary = 1 << 23;
 // first size, and about a third up to the second.
 constexpr int64_t kSureOnePassBytes = 128 << 10;
 constexpr int64_t kMostOnePassBytes = 256 << 10;
-// It takes most squares up to this side in one pass too.
+// It takes most such squares up to this side in one pass too.
 constexpr int64_t kLargestOnePassSquare = 64;
 // Two passes up to this length are quicker than three shorter ones.
 constexpr int64_t kLongestDigit = 2048;
@@ -81,7 +81,8 @@ bool DftRouter::SuitsLibrary(Value value, const Axes& axes, bool alone) const {
   if (IsPowerOfTwo(size)) return true;
   if (axes.size() > 1) {
     const int64_t side = value.extent(axes[0]);
-    return axes.size() == 2 && size == side * side && side <= kLargestOnePassSquare;
+    return axes.size() == 2 && size == side * side && side <= kLargestOnePassSquare &&
+           HasNoFactorAbove(side, 7);
   }
   if (FitsTile(value, axes[0])) return true;
   if (!HasNoFactorAbove(size, 7)) return false;
