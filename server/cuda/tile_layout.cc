@@ -75,15 +75,19 @@ bool LoadsDirectly(const TileLayout& layout, int64_t element_bytes) {
          layout.length * element_bytes % kUsualWidthBytes != 0;
 }
 
+// Whether only part of each result is stored, as of a real transform.
+bool KeepsPart(const plan::Formula& formula, int64_t element_bytes) {
+  const plan::Store& store = formula.stores[0];
+  return store.guard != plan::kNoTerm ||
+         SizeOf(formula.operands[store.operand].dtype) < element_bytes;
+}
+
 // Whether threads can store their own results, which come in runs of `run` elements. Where only
 // part of each is kept, staging costs the same and saves less.
 bool StoresDirectly(const plan::Formula& formula, const TileLayout& layout, int64_t element_bytes,
                     int run) {
-  const plan::Store& store = formula.stores[0];
-  const bool keeps_part =
-      store.guard != plan::kNoTerm || SizeOf(formula.operands[store.operand].dtype) < element_bytes;
-  return layout.stores_strided ||
-         run * element_bytes >= (keeps_part ? kSectorBytes : kLeastRunBytes);
+  const int least_bytes = KeepsPart(formula, element_bytes) ? kSectorBytes : kLeastRunBytes;
+  return layout.stores_strided || run * element_bytes >= least_bytes;
 }
 
 void ChooseStages(const plan::FusedTransform& transform, int64_t element_bytes,
@@ -168,12 +172,16 @@ int ChooseLines(const TileLayout& layout, int64_t element_bytes, int64_t tile_by
 }
 
 // Widens the tile until at most a third of its lines, and if it can an eighth, are computed twice.
-// Half will do for a tile so narrow that it would have hardly a whole sector.
-void ChooseOverlap(int overlap, int64_t element_bytes, int64_t tile_bytes, TileLayout& layout) {
+// Half will do for a tile that has much to store, and would have hardly a whole sector.
+void ChooseOverlap(const plan::FusedTransform& transform, int64_t element_bytes, int64_t tile_bytes,
+                   TileLayout& layout) {
+  const int overlap = SectorReach(transform);
   if (overlap == 0) return;
   const auto step = static_cast<int>(std::bit_ceil<unsigned>(overlap));
   std::vector<int> widths = {8 * step, 4 * step, 3 * step};
-  if (2 * overlap > layout.lines) widths.push_back(2 * overlap);
+  if (2 * overlap > layout.lines && !KeepsPart(transform.formula, element_bytes)) {
+    widths.push_back(2 * overlap);
+  }
   for (const int width : widths) {
     const int lines = std::max(layout.lines, width);
     if (lines * layout.length * element_bytes > tile_bytes) continue;
@@ -269,7 +277,7 @@ TileLayout ChooseTileLayout(const plan::FusedTransform& transform, const plan::P
   // With more links, arithmetic is the limit.
   const bool waits_on_memory = layout.stores_strided && transform.links.size() == 1;
   if (waits_on_memory) {
-    ChooseOverlap(SectorReach(transform), element_bytes, tile_bytes, layout);
+    ChooseOverlap(transform, element_bytes, tile_bytes, layout);
     layout.loads_whole_lines =
         layout.loads_strided && layout.lines * element_bytes < kUsualWidthBytes;
   }
