@@ -1,15 +1,13 @@
 #include "bench/serving/operations.h"
 
 #include <filesystem>
-#include <fstream>
 #include <functional>
-#include <iterator>
 #include <map>
 
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "bench/serving/tally.h"
-#include "client/files/npy.h"
+#include "client/load/load.h"
 #include "phasor/client.h"
 
 namespace phasor::bench {
@@ -20,10 +18,8 @@ using Send = std::function<absl::StatusOr<Result>()>;
 absl::StatusOr<Send> SenderFor(const OperationOptions& options, const Client& client,
                                const Inputs& inputs) {
   if (options.rpc == "Run") {
-    std::ifstream file(options.program);
-    if (!file) return absl::InvalidArgumentError("give its JSON with --program");
-    const std::string json(std::istreambuf_iterator<char>(file), {});
-    PHASOR_ASSIGN_OR_RETURN(const Program program, Program::FromJson(json));
+    if (options.program.empty()) return absl::InvalidArgumentError("give its JSON with --program");
+    PHASOR_ASSIGN_OR_RETURN(const Program program, load::ReadProgram(options.program));
     return [=] { return client.Run(program, Values(), inputs); };
   }
   const Shape square = {options.side, options.side};
@@ -59,15 +55,12 @@ absl::StatusOr<double> MedianMicroseconds(const Send& send, absl::Duration durat
 
 absl::StatusOr<double> Measure(const OperationOptions& options) {
   PHASOR_ASSIGN_OR_RETURN(const Client client, Connect(options.server));
-  std::vector<files::Array> arrays;
+  std::vector<Array> arrays;
   Inputs inputs;
   for (const std::filesystem::path path : options.inputs) {
-    PHASOR_ASSIGN_OR_RETURN(arrays.emplace_back(), files::ReadNpy(path));
-    const files::Array& array = arrays.back();
-    inputs.items.emplace_back(
-        path.stem().string(),
-        ArrayView(static_cast<DType>(array.dtype), array.shape, array.bytes.data(),
-                  static_cast<int64_t>(array.bytes.size())));
+    PHASOR_ASSIGN_OR_RETURN(const Array array, load::ReadArrayFile(path));
+    // Borrowed, as a caller's own vector would be.
+    inputs.items.emplace_back(path.stem().string(), arrays.emplace_back(array).view());
   }
   PHASOR_ASSIGN_OR_RETURN(const Send send, SenderFor(options, client, inputs));
   return MedianMicroseconds(send, absl::Seconds(options.seconds));

@@ -5,6 +5,7 @@
 #include "client/cli/command.h"
 #include "client/cli/inputs.h"
 #include "client/files/file.h"
+#include "client/load/load.h"
 
 namespace phasor::cli {
 namespace {
@@ -84,14 +85,6 @@ class Matrix2Command : public Command {
   Outputs outputs_;
 };
 
-absl::StatusOr<Program> ReadProgram(const std::string& path) {
-  constexpr size_t kLargest = size_t{16} << 20;
-  PHASOR_ASSIGN_OR_RETURN(files::InputFile file, files::InputFile::Open(path));
-  PHASOR_ASSIGN_OR_RETURN(const files::Bytes bytes, file.Read(kLargest + 1));
-  if (bytes.size() > kLargest) return absl::InvalidArgumentError("a program has at most 16 MiB");
-  return Program::FromJson({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-}
-
 class RunCommand : public Command {
  public:
   RunCommand() : Command("run", "A program of several steps, in one call") {
@@ -101,7 +94,7 @@ class RunCommand : public Command {
   }
 
   absl::Status Run(const Session& session) override {
-    const absl::StatusOr<Program> program = ReadProgram(path_);
+    const absl::StatusOr<Program> program = load::ReadProgram(path_);
     PHASOR_RETURN_IF_ERROR(files::AboutFile(path_, program.status()));
     PHASOR_ASSIGN_OR_RETURN(std::vector<Input> inputs, inputs_.ReadArrays());
     for (const auto& [name, number] : inputs_.numbers()) {

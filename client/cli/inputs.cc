@@ -1,21 +1,12 @@
 #include "client/cli/inputs.h"
 
-#include <memory>
-
 #include "absl/strings/str_cat.h"
 #include "client/cli/values.h"
-#include "client/files/npy.h"
+#include "client/files/file.h"
+#include "client/load/load.h"
 
 namespace phasor::cli {
 namespace {
-
-absl::StatusOr<Array> ReadArrayFile(const std::string& path) {
-  PHASOR_ASSIGN_OR_RETURN(files::Array read, files::ReadNpy(path));
-  const auto owner = std::make_shared<files::Array>(std::move(read));
-  return Array(ArrayView(static_cast<DType>(owner->dtype), owner->shape, owner->bytes.data(),
-                         static_cast<int64_t>(owner->bytes.size())),
-               owner);
-}
 
 bool IsList(const std::string& source) {
   if (source.ends_with(".npy") || source.find('/') != std::string::npos) return false;
@@ -25,7 +16,8 @@ bool IsList(const std::string& source) {
 absl::Status ReadNamed(const std::map<std::string, std::string>& sources,
                        std::vector<Input>& inputs) {
   for (const auto& [name, source] : sources) {
-    absl::StatusOr<Array> array = IsList(source) ? ParseValues(source) : ReadArrayFile(source);
+    absl::StatusOr<Array> array =
+        IsList(source) ? ParseValues(source) : load::ReadArrayFile(source);
     PHASOR_RETURN_IF_ERROR(files::AboutFile(name, array.status()));
     inputs.emplace_back(name, *std::move(array));
   }
@@ -36,7 +28,7 @@ absl::Status ReadNamed(const std::map<std::string, std::string>& sources,
 
 void OrderedInputs::Declare(Syntax& syntax, std::string name, std::string help) {
   const auto take_file = [this](const std::string& path) {
-    readers_.emplace_back([path] { return ReadArrayFile(path); });
+    readers_.emplace_back([path] { return load::ReadArrayFile(path); });
     return absl::OkStatus();
   };
   const auto take_values = [this](const std::string& text) {
