@@ -19,7 +19,6 @@ class LineKernel : public Kernel {
         // A piece must be long enough to be worth merging.
         pieces_(std::clamp<int64_t>(length_ / std::max<int64_t>(1 << 15, 8 * count_), 1,
                                     plan::CeilDivide(2 * batch.threads - 1, lines_))),
-        dtype_(reduce.formula.terms[reduce.value].dtype),
         program_(MakeProgram(reduce, batch)),
         output_(reduce.output) {}
 
@@ -40,13 +39,14 @@ class LineKernel : public Kernel {
     const int64_t origin = piece / pieces_ * length_;
     int64_t place = piece % pieces_ * length_ / pieces_;
     const int64_t end = (piece % pieces_ + 1) * length_ / pieces_;
+    const plan::DType dtype = program_.instructions[program_.result].dtype;
     evaluator.Compute(origin + place, origin + end, [&](const std::byte* bytes, int64_t count) {
       const auto take_all = [&, first = place](const auto* values) {
         for (int64_t i = 0; i < count; ++i) take(values[i], first + i);
       };
-      if (dtype_ == plan::DType::kUint8) {
+      if (dtype == plan::DType::kUint8) {
         take_all(reinterpret_cast<const uint8_t*>(bytes));
-      } else if (dtype_ == plan::DType::kInt32) {
+      } else if (dtype == plan::DType::kInt32) {
         take_all(reinterpret_cast<const int32_t*>(bytes));
       } else {
         take_all(reinterpret_cast<const int64_t*>(bytes));
@@ -69,7 +69,6 @@ class LineKernel : public Kernel {
   int64_t length_;
   int64_t lines_;
   int64_t pieces_;
-  plan::DType dtype_;  // Of the values.
   Program program_;
   plan::Operand output_;
 };

@@ -26,11 +26,16 @@ Value AddReduction(Value value, Reduction reduction, Axes axes, DType dtype,
       {node::Reduce{reduction, std::move(axes)}, std::move(spec), {value.id()}});
 }
 
-// The narrowest dtype that holds the keys of `dtype`, and the least value in it.
-std::pair<DType, int64_t> KeysOf(DType dtype) {
-  if (SizeOf(dtype) == 1) return {DType::kUint8, 0};
-  if (SizeOf(dtype) == 4) return {DType::kInt32, std::numeric_limits<int32_t>::min()};
-  return {DType::kInt64, std::numeric_limits<int64_t>::min()};
+// The narrowest dtype that holds the keys of `dtype`.
+DType KeyTypeOf(DType dtype) {
+  if (SizeOf(dtype) == 1) return DType::kUint8;
+  return SizeOf(dtype) == 4 ? DType::kInt32 : DType::kInt64;
+}
+
+int64_t LeastKey(DType held) {
+  if (held == DType::kUint8) return 0;
+  return held == DType::kInt32 ? std::numeric_limits<int32_t>::min()
+                               : std::numeric_limits<int64_t>::min();
 }
 
 Value SortRows(Value keys, DType held, int64_t k) {
@@ -39,7 +44,7 @@ Value SortRows(Value keys, DType held, int64_t k) {
 
 // The k greatest of a row lie in the k chunks whose greatest are greatest, so one pass over the
 // keys [rows, length] leaves only those chunks to sort.
-Value SiftRows(Value keys, DType held, Value least, int64_t k) {
+Value SiftRows(Value keys, DType held, int64_t k) {
   Graph& graph = keys.graph();
   const int64_t rows = keys.extent(0);
   const int64_t length = keys.extent(1);
@@ -48,7 +53,7 @@ Value SiftRows(Value keys, DType held, Value least, int64_t k) {
   const auto keys_at = [&](Value places) {
     const Value last = graph.Integer(length - 1);
     const Value found = Gather(keys, {graph.Iota(rows, 2), Apply(Op::kMinimum, {places, last})});
-    return Select(Apply(Op::kLessEqual, {places, last}), found, least);
+    return Select(Apply(Op::kLessEqual, {places, last}), found, graph.Integer(LeastKey(held)));
   };
   const auto places_in = [&](Value chunks) {
     return chunks * graph.Integer(chunk) + graph.Iota(chunk);
@@ -78,7 +83,7 @@ Value Histogram(Value bin, Axes axes, int64_t bins) {
 }
 
 Value TopK(Value value, int axis, int64_t k) {
-  const auto [held, least] = KeysOf(value.dtype());
+  const DType held = KeyTypeOf(value.dtype());
   Value keys = IsInexact(value.dtype()) ? Apply(Op::kSortKey, {value}) : Cast(value, DType::kInt64);
   keys = MoveAxis(keys, axis, value.rank() - 1);
   constexpr int64_t kWorthSifting = 32;
@@ -86,7 +91,7 @@ Value TopK(Value value, int axis, int64_t k) {
   Shape shape = keys.shape();
   shape.back() = k;
   keys = Reshape(keys, {keys.size() / keys.extent(-1), keys.extent(-1)});
-  return Reshape(SiftRows(keys, held, value.graph().Integer(least), k), shape);
+  return Reshape(SiftRows(keys, held, k), shape);
 }
 
 }  // namespace phasor::plan
