@@ -45,7 +45,7 @@ def long_scan():
 def run_python(worker, tmp_path):
     """Runs Python in an empty folder, with the package and a worker at hand."""
 
-    def run(*arguments, path=PACKAGE_FOLDER):
+    def run(*arguments, path=PACKAGE_FOLDER, timeout=600):
         environment = os.environ | {"PHASOR_SERVER": worker, "PYTHONPATH": str(path)}
         done = subprocess.run(
             [sys.executable, *arguments],
@@ -53,7 +53,7 @@ def run_python(worker, tmp_path):
             cwd=tmp_path,
             capture_output=True,
             text=True,
-            timeout=1800,  # SciPy's tests make a new GPU worker compile thousands of kernels.
+            timeout=timeout,
         )
         assert done.returncode == 0, done.stdout[-5000:] + done.stderr[-5000:]
         return done

@@ -37,7 +37,9 @@ def test_a_transform_over_no_axes_changes_nothing(backend, z):
 def test_scipys_own_tests_pass(run_python):
     script = Path(__file__).with_name("run_scipy_tests.py")
     # Those left out expect the same rounding errors from two runs, which no back end promises.
-    report = run_python(script, "-k", "not multiprocess and not ThreadSafe").stdout
+    chosen = "not multiprocess and not ThreadSafe"
+    # A new GPU worker compiles thousands of kernels for them.
+    report = run_python(script, "-k", chosen, timeout=1800).stdout
     assert int(re.search(r"served (\d+)", report)[1]) > 1000
 
 
