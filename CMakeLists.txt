@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(phasor VERSION 0.1.3 LANGUAGES C CXX
+project(phasor VERSION 0.1.4 LANGUAGES C CXX
   DESCRIPTION "A gRPC service that lends a GPU to many programs for complex-valued work")
 
 include(CMakeDependentOption)

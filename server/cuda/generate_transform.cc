@@ -22,7 +22,10 @@ class StagePrinter {
     const bool is_first = &stage_ == &layout_.stages.front();
     const std::string cells = Span([&](int digit) { return layout_.pitches[digit]; },
                                    absl::StrCat("b.lane * ", layout_.lane_pitch));
-    std::string load = absl::StrFormat("    b.Fill([&](int j) { return cells[%s[j]]; });\n", cells);
+    const std::string cell = absl::StrFormat("cells[%s[j]]", cells);
+    std::string load =
+        absl::StrFormat("    b.Fill([&](int j) { return %s; });\n",
+                        FindsRealCells() ? absl::StrCat("Cell(", cell, ".real())") : cell);
     std::string finish;
     for (const TileStage::Action& action : stage_.actions) {
       if (action.kind == TileStage::Action::Kind::kButterfly) {
@@ -34,21 +37,44 @@ class StagePrinter {
       }
     }
     if (&stage_ != &layout_.stages.back()) {
-      absl::StrAppendFormat(&finish, "    b.Drain([&](int j, auto x) { cells[%s[j]] = x; });\n",
-                            cells);
+      absl::StrAppendFormat(&finish, "    b.Drain([&](int j, auto x) { if (j < %d) %s = x; });\n",
+                            ElementsPassedOn(), cell);
     }
     return absl::StrFormat(
-        "%s  Tile::Stage<%d, %d, %d>(arguments, [&](auto& b) {\n%s  }, [&](auto& b) {\n%s  });\n",
-        is_first ? "" : "  __syncthreads();\n", radix_, Group(), stage_.across_lines, load, finish);
+        "%s  Tile::Stage<%d, %d, %d, %d>(arguments, [&](auto& b) {\n%s  }, [&](auto& b) {\n%s  "
+        "});\n",
+        is_first ? "" : "  __syncthreads();\n", radix_, PerLine(), Group(), stage_.across_lines,
+        load, finish);
   }
 
  private:
-  // As many butterflies at once as a thread may hold.
+  // Told that the imaginary parts are zero, the compiler drops half of a butterfly's arithmetic.
+  bool FindsRealCells() const {
+    return layout_.loads_real && !layout_.stages[0].digit && &stage_ == &layout_.stages[1];
+  }
+
+  // The butterflies, or single elements, that the stage takes from each line.
+  int PerLine() const {
+    const bool only_stores = !stage_.digit && &stage_ == &layout_.stages.back();
+    return only_stores ? layout_.stored : layout_.length / radix_;
+  }
+
+  // How many of a butterfly's elements a later stage may read. The compiler drops the others.
+  int ElementsPassedOn() const {
+    const TileStage& last = layout_.stages.back();
+    if (!stage_.digit || last.digit || &stage_ + 1 != &last) return radix_;
+    return static_cast<int>(
+        plan::CeilDivide(layout_.stored, layout_.WeightOf(*stage_.digit, last.order)));
+  }
+
+  // As many butterflies at once as a thread may hold. Where it takes a whole line, a block has few
+  // threads, and each needs more than the usual number of reads in flight.
   int Group() const {
-    const int64_t rounds =
-        plan::CeilDivide(layout_.lines * layout_.length / radix_, layout_.threads);
-    const int room = layout_.held;
-    return stage_.is_costly ? 1 : static_cast<int>(std::min<int64_t>({rounds, room / radix_, 8}));
+    constexpr int kUsualMost = 8;
+    if (stage_.is_costly) return 1;
+    const int64_t rounds = plan::CeilDivide(layout_.lines * PerLine(), layout_.threads);
+    const int most = layout_.radices.size() == 1 ? layout_.held : kUsualMost;
+    return static_cast<int>(std::min<int64_t>({rounds, layout_.held / radix_, most}));
   }
 
   // A kernel::Span that starts at `first` and gives each digit the weight weight_of(digit).
@@ -132,10 +158,9 @@ KernelCall GenerateTransform(const plan::FusedTransform& transform, const plan::
   printer.AddStore(type);
 
   std::string body = absl::StrFormat(
-      "  extern __shared__ %s cells[];\n  using Tile = kernel::Tile<%s, Formula::Index, %d, %d, "
-      "%d, %d>;\n",
-      type, TypeName(plan::RealOf(dtype)), layout.threads, layout.lines, layout.overlap,
-      layout.length);
+      "  using Cell = %s;\n  extern __shared__ Cell cells[];\n"
+      "  using Tile = kernel::Tile<%s, Formula::Index, %d, %d, %d>;\n",
+      type, TypeName(plan::RealOf(dtype)), layout.threads, layout.lines, layout.overlap);
   for (const TileStage& stage : layout.stages)
     body += StagePrinter(transform, layout, stage).Print();
 

@@ -68,11 +68,19 @@ std::vector<int> DigitSequence(const TileLayout& layout, bool kronecker, int lin
   return sequence;
 }
 
+bool IsMadeComplex(const plan::Formula& formula, const plan::Term& term) {
+  return term.kind == plan::Term::Kind::kApply && term.op == plan::Op::kCast &&
+         IsComplex(term.dtype) && !IsComplex(formula.terms[term.args[0]].dtype);
+}
+
 // Whether threads can load their own elements. The cache serves short runs, unless each thread has
-// whole cache lines to itself.
+// whole cache lines to itself. It is slow with long lines of real values, which take as many turns
+// for half the bytes.
 bool LoadsDirectly(const TileLayout& layout, int64_t element_bytes) {
-  return layout.loads_strided || layout.radices.size() > 1 ||
-         layout.length * element_bytes % kUsualWidthBytes != 0;
+  if (layout.loads_strided || layout.radices.size() > 1) return true;
+  const int64_t line_bytes = layout.length * element_bytes;
+  return line_bytes % kUsualWidthBytes != 0 &&
+         !(layout.loads_real && line_bytes > kUsualWidthBytes);
 }
 
 // Whether only part of each result is stored, as of a real transform.
@@ -261,9 +269,13 @@ std::vector<int> TileLayout::CountingDigits(const TileStage& stage) const {
 
 TileLayout ChooseTileLayout(const plan::FusedTransform& transform, const plan::Plan& plan,
                             int64_t shared_bytes) {
-  const int64_t element_bytes =
-      plan::SizeOf(transform.formula.terms[transform.links[0].input].dtype);
-  TileLayout layout = {.length = static_cast<int>(transform.domain[transform.axis]),
+  const plan::Formula& formula = transform.formula;
+  const plan::Term& input = formula.terms[transform.links[0].input];
+  const int64_t element_bytes = SizeOf(input.dtype);
+  const int64_t length = transform.domain[transform.axis];
+  TileLayout layout = {.length = static_cast<int>(length),
+                       .stored = static_cast<int>(EndOfStores(formula, transform.axis, length)),
+                       .loads_real = IsMadeComplex(formula, input),
                        .stores_strided = transform.axis + 1 < std::ssize(transform.domain)};
   layout.loads_strided = layout.stores_strided && !LoadsAlongLines(transform, plan);
   int largest = element_bytes > 8 ? kLargestDoubleRadix : kLargestRadix;

@@ -38,6 +38,8 @@ struct TileStage {
 // How a block holds and works through its lines of a FusedTransform.
 struct TileLayout {
   int length = 1;
+  int stored = 1;           // A line's results after so many are dropped, as of a real transform.
+  bool loads_real = false;  // Whether the first link's input is a real value, made complex.
   // Whether a line's elements are apart in memory, where they are loaded and where they are stored.
   bool loads_strided = false;
   bool stores_strided = false;

@@ -49,6 +49,10 @@ struct Term {
   absl::InlinedVector<int64_t, 3> coefficients;
 };
 
+inline bool IsIndex(const Term& term, int axis) {
+  return term.kind == Term::Kind::kIndex && term.slot == axis;
+}
+
 // Writes `value` to element `offset` of an operand, where `guard` holds if there is one.
 struct Store {
   int operand = 0;
@@ -80,6 +84,9 @@ int64_t StrideAlong(const Formula& formula, const Term& load, int axis);
 
 // The first domain axis before `end` along which a load is contiguous.
 std::optional<int> DenseAxisBefore(const Formula& formula, const Term& load, int end);
+
+// A place along a domain axis from which on no point stores anything: at most its `extent`.
+int64_t EndOfStores(const Formula& formula, int axis, int64_t extent);
 
 // The cost of computing `results`, in the units of OpInfo::cost.
 int CostOf(const Formula& formula, const std::vector<int>& results);

@@ -45,9 +45,7 @@ void DropUnused(Formula& formula, std::vector<int*> results) {
 
 // The place of an axis' index among a term's arguments, or their count if it has none.
 size_t FindAxis(const Formula& formula, const Term& term, int axis) {
-  const auto is_axis = [&](int arg) {
-    return formula.terms[arg].kind == Term::Kind::kIndex && formula.terms[arg].slot == axis;
-  };
+  const auto is_axis = [&](int arg) { return IsIndex(formula.terms[arg], axis); };
   return std::ranges::find_if(term.args, is_axis) - term.args.begin();
 }
 

@@ -188,6 +188,28 @@ TEST(FftTest, IntegersAndBoolsGiveDoublePrecision) {
   }
 }
 
+TEST(FftTest, ASliceOfATransformIsThatPartOfItsWhole) {
+  const std::string fft = "steps { name: 'f' inputs: 'x' fft {} }";
+  const std::vector<std::pair<std::string, int64_t>> transforms = {
+      {"steps { name: 'y' inputs: 'x' fft { inverse: true } }", 23},
+      {"steps { name: 'y' inputs: 'x' chrestenson { radix: 3 } }", 81},
+      {fft + "steps { name: 'y' inputs: 'f' fft { inverse: true } }", 20},
+      {fft + "steps { name: 'y' evaluate { formula: 'asinh(f + 100)' } }", 360}};
+  for (const auto& [steps, length] : transforms) {
+    const NamedArrays x = {{"x", RandomArray(DType::kComplex64, {70, length})}};
+    ASSERT_OK_AND_ASSIGN(const HostArray whole, Compute("program { " + steps + " }", x));
+    for (const int64_t start : {0, 5}) {
+      const int64_t stop = length / 3 + start + 1;
+      Shape shape = whole.spec.shape;
+      const WideVector expected =
+          Remap(whole.values(), shape, 1, stop - start, [&](int64_t k) { return start + k; });
+      const std::string call = absl::StrCat("program { ", steps, " steps { inputs: 'y' slice { ",
+                                            "axis: 1 start: ", start, " stop: ", stop, " } } }");
+      EXPECT_TRUE(IsClose(Compute(call, x), {DType::kComplex64, shape}, expected)) << call;
+    }
+  }
+}
+
 TEST(FftTest, WiderDtypeWidensTheComputation) {
   const HostArray input = RandomArray(DType::kComplex64, {30});
   EXPECT_TRUE(IsClose(Compute("fft { dtype: COMPLEX128 }", {input}), {DType::kComplex128, {30}},

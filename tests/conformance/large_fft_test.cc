@@ -67,6 +67,7 @@ INSTANTIATE_TEST_SUITE_P(
         LargeCase{DType::kComplex128, {2400, 443, 1}, true},
         LargeCase{DType::kComplex64, {50, 283, 77}}, LargeCase{DType::kComplex64, {3, 37, 9999}},
         LargeCase{DType::kFloat32, {30001, 37, 1}}, LargeCase{DType::kFloat32, {50001, 21, 1}},
+        LargeCase{DType::kFloat32, {45601, 23, 1}}, LargeCase{DType::kFloat64, {87383, 12, 1}},
         LargeCase{DType::kComplex64, {1, 1008, 1043}},
         LargeCase{DType::kComplex64, {2, 1000, 525}, true},
         LargeCase{DType::kComplex64, {1, 2048, 515}}, LargeCase{DType::kComplex64, {1, 2250, 470}},

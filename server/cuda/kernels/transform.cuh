@@ -102,8 +102,8 @@ struct Butterfly {
   T im[kRadix];
 };
 
-// kLines lines of kLength, of which the next tile has the last kOverlap too.
-template <typename T, typename Index, int kThreads, int kLines, int kOverlap, int kLength>
+// kLines lines, of which the next tile has the last kOverlap too.
+template <typename T, typename Index, int kThreads, int kLines, int kOverlap>
 struct Tile {
   static_assert(kLines >= 2 * kOverlap, "a line is in at most two tiles");
 
@@ -120,13 +120,12 @@ struct Tile {
     }
   }
 
-  // Calls load and then finish for each butterfly of the tile. A thread loads kGroup butterflies
-  // before it finishes any, to have enough reads in flight. Neighbouring threads take neighbouring
-  // lines if kAcross, and otherwise move along one.
-  template <int kRadix, int kGroup, bool kAcross, typename Load, typename Finish>
+  // Calls load and then finish for the first kPerLine butterflies of each line. A thread loads
+  // kGroup butterflies before it finishes any, to have enough reads in flight. Neighbouring threads
+  // take neighbouring lines if kAcross, and otherwise move along one.
+  template <int kRadix, unsigned kPerLine, int kGroup, bool kAcross, typename Load, typename Finish>
   static __device__ __forceinline__ void Stage(const Arguments& arguments, const Load& load,
                                                const Finish& finish) {
-    constexpr unsigned kPerLine = kLength / kRadix;
     constexpr unsigned kItems = kLines * kPerLine;
     const Index first_line =
         Index(arguments.backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * (kLines - kOverlap);

@@ -46,6 +46,19 @@ TEST(FuseTest, LongLinesOfPrimeLengthTakeThreePasses) {
               testing::MatchesRegex("M+LM+1M*2M*1"));
 }
 
+TEST(FuseTest, StoresEndWhereASliceAlongTheTransformDoes) {
+  const auto end_of_stores = [](const std::string& slice) {
+    const Plan plan = PlanFor(
+        "program { steps { name: 'y' inputs: 'x' fft { real: true } } steps { inputs: 'y' " +
+            slice + " } }",
+        {{DType::kFloat32, {99, 23}, "x"}});
+    const auto& fused = std::get<FusedTransform>(plan.steps.at(0).primitive);
+    return EndOfStores(fused.formula, fused.axis, 23);
+  };
+  EXPECT_EQ(end_of_stores("slice { axis: 0 stop: 5 }"), 12);
+  EXPECT_EQ(end_of_stores("slice { axis: 1 start: 2 stop: 7 }"), 7);
+}
+
 TEST(FuseTest, ASliceTakesTwoPassesInPlace) {
   const Plan plan = PlanFor("multislice {}", {{DType::kComplex64, {3, 256, 256}, "transmission"},
                                               {DType::kComplex64, {8, 256, 256}, "wave"},
