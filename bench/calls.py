@@ -1,8 +1,9 @@
 """The calls that interfaces.py times, as each interface spells them."""
 
 import json
+import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ class Operation:
     inputs: dict[str, NDArray[Any]]
     python: Callable[[phasor.Client], Any]
     command: str  # Without its outputs.
+    peer_ms: float = math.nan  # Of the fastest library that the caller could use instead.
 
 
 def program_run(message: dict[str, Any], inputs: dict[str, NDArray[Any]]) -> Operation:
@@ -41,7 +43,8 @@ def swept(case: dict[str, Any], call_type: Any) -> Operation:
     inputs = {x["name"]: uniform(0, 2, x["shape"]).astype(x["dtype"]) for x in case["inputs"]}
     call = json_format.MessageToDict(text_format.Parse(case["call"], call_type()))
     step = call | {"namedInputs": {name: name for name in inputs}}
-    return program_run(call.get("program", {"steps": [step]}), inputs)
+    peer_ms = min((ms for ms, _ in case.get("peers", [])), default=math.nan)
+    return replace(program_run(call.get("program", {"steps": [step]}), inputs), peer_ms=peer_ms)
 
 
 def operations(side: int) -> Iterator[Operation]:

@@ -8,6 +8,7 @@ Each figure is one caller's median. The interfaces take turns, and each keeps it
 that a busy moment counts against none. The C++ SDK is `phasor-bench operation`. The command line's
 time includes starting, connecting and its files. The first call is made from Python, and waits for
 its plan if the worker is new. One stock call cannot carry more than the worker's largest message.
+Cases from `bench/sweep --for-interfaces` bring their peer's time.
 """
 
 import argparse
@@ -60,7 +61,7 @@ def load_messages(folder: Path) -> dict[str, Any]:
 class Interfaces:
     """The ways to call the worker. Programs keep their files in `folder`."""
 
-    COLUMNS = ("MB", "first", "C++", "Python", "grpcio", "CLI")
+    COLUMNS = ("MB", "first", "C++", "Python", "grpcio", "CLI", "peer")
 
     def __init__(self, programs: Path, folder: Path, seconds: float) -> None:
         self.messages = load_messages(folder)
@@ -90,7 +91,12 @@ class Interfaces:
             )
             for _ in range(rounds)
         ]
-        return [sum(sizes) / 1e6, first, *map(min, zip(*times, strict=True))]
+        return [
+            sum(sizes) / 1e6,
+            first,
+            *map(min, zip(*times, strict=True)),
+            operation.peer_ms * 1e3,
+        ]
 
     def _time_sdk(self, operation: Operation) -> float:
         command = [str(self._programs / "phasor-bench"), "--json", "operation", operation.rpc]

@@ -24,6 +24,12 @@ def main() -> int:
     parser.add_argument("peers", choices=peers.LIBRARIES, help="gpu stands for CuPy and PyTorch")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--size", type=int, default=1 << 25, help="about this many elements a case")
+    parser.add_argument("--longest", type=int, help="random FFT length; by default size / 16")
+    parser.add_argument(
+        "--for-interfaces",
+        action="store_true",
+        help="only write the cases, with their peers' times from host array to host array",
+    )
     parser.add_argument(
         "--filter", default="", help="only cases that match this regular expression"
     )
@@ -35,11 +41,15 @@ def main() -> int:
     backend = {"gpu": "cuda", "none": "auto"}.get(options.peers, "cpu")
     chosen = [
         case
-        for case in Sweep(options.seed, options.size).cases()
+        for case in Sweep(options.seed, options.size, options.longest).cases()
         if re.search(options.filter, case.name)
         and all(re.match(each.serves, case.name) for each in libraries)
     ]
     cases_file, peers_file = options.out / "sweep.json", options.out / "sweep-peers.txt"
+    if options.for_interfaces:
+        timed = [to_json(c) | {"peers": peers.ranked(libraries, c, from_host=True)} for c in chosen]
+        cases_file.write_text(json.dumps(timed))
+        return 0
     cases_file.write_text(json.dumps([to_json(case) for case in chosen]))
     peers_file.write_text("".join(peers.timed_row(libraries, case) + "\n" for case in chosen))
     files = [f"--cases={cases_file}", f"--peers={peers_file}"]

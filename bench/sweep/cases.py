@@ -33,11 +33,12 @@ def fft(name: str, dtype: str, shape: Shape, axes: Shape) -> Case:
 
 
 class Sweep:
-    """Draws cases of about `size` elements."""
+    """Draws cases of about `size` elements. Random FFT lengths reach about `longest`."""
 
-    def __init__(self, seed: int, size: int) -> None:
+    def __init__(self, seed: int, size: int, longest: int | None = None) -> None:
         self.random = random.Random(seed)
         self.size = size
+        self.longest = longest or size // 16
 
     def cases(self) -> Iterator[Case]:
         for group in (
@@ -107,9 +108,9 @@ class Sweep:
         )
 
     def lengths(self) -> Iterator[Case]:
-        """FFTs along either axis, of any length from 20 to a sixteenth of the size."""
+        """FFTs along either axis, of any length from 20 up."""
         for _ in range(40):
-            length = round(20 * (self.size / 16 / 20) ** self.random.random())
+            length = round(20 * (self.longest / 20) ** self.random.random())
             if self.random.random() < 0.4:
                 length = self.smooth(length, length * 3 // 2)
             name = self.random.choice(["fftn", "ifftn", "rfftn", "irfftn"])

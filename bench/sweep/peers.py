@@ -6,6 +6,7 @@ import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -19,6 +20,8 @@ class Library:
     make: Callable[[str, Shape], Any]  # Random values of a dtype and shape, on its device.
     wait: Callable[[], Any]
     serves: str = ""  # A regular expression for the names of its cases.
+    to_device: Callable[[Any], Any] = lambda x: x
+    to_host: Callable[[Any], Any] = lambda x: x
 
 
 def noise(xp: Any, dtype: str, shape: Shape) -> Any:
@@ -35,16 +38,17 @@ def gpu_libraries() -> list[Library]:
     def tensor(dtype: str, shape: Shape) -> Any:
         return torch.from_dlpack(noise(cupy, dtype, shape))
 
+    wait = torch.cuda.synchronize
     return [
-        Library("cupy", cupy, lambda *spec: noise(cupy, *spec), torch.cuda.synchronize),
-        Library("torch", torch, tensor, torch.cuda.synchronize),
+        Library("cupy", cupy, partial(noise, cupy), wait, "", cupy.asarray, cupy.asnumpy),
+        Library("torch", torch, tensor, wait, "", torch.Tensor.cuda, torch.Tensor.cpu),
     ]
 
 
 def fftw_libraries() -> list[Library]:
     numpy, fftw = (importlib.import_module(name) for name in ("numpy", "fftw"))
     module = SimpleNamespace(fft=fftw)
-    return [Library("fftw", module, lambda *spec: noise(numpy, *spec), lambda: None, "i?r?fftn")]
+    return [Library("fftw", module, partial(noise, numpy), lambda: None, "i?r?fftn")]
 
 
 def scipy_libraries() -> list[Library]:
@@ -62,7 +66,7 @@ def scipy_libraries() -> list[Library]:
         **{name: on_all_cores(getattr(scipy_fft, name)) for name in scipy_fft.__all__}
     )
     module = SimpleNamespace(**vars(numpy) | {"fft": fft})
-    return [Library("scipy", module, lambda *spec: noise(numpy, *spec), lambda: None)]
+    return [Library("scipy", module, partial(noise, numpy), lambda: None)]
 
 
 LIBRARIES: dict[str, Callable[[], list[Library]]] = {
@@ -73,14 +77,26 @@ LIBRARIES: dict[str, Callable[[], list[Library]]] = {
 }
 
 
-def median_ms(library: Library, case: Case) -> float:
+def prepare(library: Library, case: Case, from_host: bool) -> Callable[[], object]:
+    """The call to time. One `from_host` copies its inputs to the device, and its results back."""
     inputs = [library.make(*spec) for spec in case.inputs.values()]
+    if not from_host:
+        return lambda: case.peer(library.module, *inputs)
+    on_host = [library.to_host(x) for x in inputs]
 
+    def call() -> object:
+        result = case.peer(library.module, *map(library.to_device, on_host))
+        return [library.to_host(x) for x in (result if isinstance(result, tuple) else [result])]
+
+    return call
+
+
+def median_ms(library: Library, call: Callable[[], object]) -> float:
     def burst(count: int) -> float:
         library.wait()
         start = time.perf_counter()
         for _ in range(count):
-            case.peer(library.module, *inputs)
+            call()
         library.wait()
         return (time.perf_counter() - start) * 1e3 / count
 
@@ -91,12 +107,18 @@ def median_ms(library: Library, case: Case) -> float:
     return statistics.median(burst(max(1, min(50, int(10 / once)))) for _ in range(5))
 
 
-def timed_row(libraries: list[Library], case: Case) -> str:
-    """A line for `phasor-bench kernels --peers`: each library that runs the case, fastest first."""
+def ranked(libraries: list[Library], case: Case, from_host: bool) -> list[tuple[float, str]]:
+    """The milliseconds and name of each library that runs the case, fastest first."""
     times = []
     for library in libraries:
         try:
-            times.append((median_ms(library, case), library.name))
+            times.append((median_ms(library, prepare(library, case, from_host)), library.name))
         except (RuntimeError, TypeError, ValueError) as refusal:
             print(f"{library.name} refuses {case.name}: {str(refusal)[:80]}")
-    return f"{case.name}  " + " | ".join(f"{name} {ms:.5f}" for ms, name in sorted(times))
+    return sorted(times)
+
+
+def timed_row(libraries: list[Library], case: Case) -> str:
+    """A line for `phasor-bench kernels --peers`."""
+    times = ranked(libraries, case, from_host=False)
+    return f"{case.name}  " + " | ".join(f"{name} {ms:.5f}" for ms, name in times)
