@@ -11,7 +11,11 @@ namespace phasor::cpu {
 namespace {
 
 constexpr int64_t kFewRows = 64;
+constexpr int64_t kManyColumns = 64;
 constexpr int64_t kMostLanes = 1024;
+// Beyond the caches, only long runs are prefetched well. Such arrays have pieces enough to share.
+constexpr int64_t kLeastUncachedPoints = 1 << 25;
+constexpr int64_t kMostUncachedLanes = 8192;
 constexpr int64_t kLeastPiecePoints = 1 << 15;
 constexpr int64_t kLeastPieceRows = 256;
 constexpr int64_t kMostPieceLanes = 1 << 20;  // For one matrix, in scratch memory.
@@ -20,8 +24,15 @@ constexpr int64_t kMostPieceLanes = 1 << 20;  // For one matrix, in scratch memo
 int InnerAxes(const plan::Reduce& reduce) {
   const int kept_axes = static_cast<int>(reduce.kept.size());
   const int64_t rows = plan::ElementCount(reduce.reduced);
+  if (!reduce.reduces_last_axis && kept_axes > 0 && reduce.kept.back() >= kManyColumns) return 1;
   if (rows < kFewRows && plan::ElementCount(reduce.kept) > rows) return kept_axes;
   return reduce.reduces_last_axis ? 0 : std::min(kept_axes, 1);
+}
+
+int64_t WidestStrip(const plan::Reduce& reduce, int inner_axes) {
+  const bool reads_runs = !reduce.reduces_last_axis && inner_axes == 1;
+  const bool uncached = plan::ElementCount(reduce.Domain()) >= kLeastUncachedPoints;
+  return reads_runs && uncached ? kMostUncachedLanes : kMostLanes;
 }
 
 // Sees its values as matrices, and folds each one's rows together. Rows are folded into lanes,
@@ -37,8 +48,8 @@ class FoldKernel final : public Kernel {
         rows_(plan::ElementCount(reduce.reduced)),
         columns_(plan::ElementCount({program_.extents.end() - inner_axes, program_.extents.end()})),
         matrices_(plan::ElementCount(reduce.kept) * batch.tasks / columns_),
-        strips_(plan::CeilDivide(columns_, kMostLanes)),
-        strip_columns_(std::min(columns_, kMostLanes)) {
+        strip_columns_(std::min(columns_, WidestStrip(reduce, inner_axes))),
+        strips_(plan::CeilDivide(columns_, strip_columns_)) {
     piece_rows_ = std::min(
         rows_,
         std::max({kLeastPiecePoints / strip_columns_, kLeastPieceRows,
@@ -145,8 +156,8 @@ class FoldKernel final : public Kernel {
   int64_t rows_;
   int64_t columns_;
   int64_t matrices_;
-  int64_t strips_;  // Of columns, each of which fits in the lanes.
   int64_t strip_columns_;
+  int64_t strips_;  // Of columns, each of which fits in the lanes.
   int64_t pieces_ = 1;
   int64_t piece_rows_ = 1;
   int64_t abreast_ = 1;  // Rows of lanes.

@@ -93,6 +93,7 @@ INSTANTIATE_TEST_SUITE_P(Layouts, ReduceLayoutTest,
                              {{5, 7}, {0}, DType::kBool},
                              {{3, 4, 5}, {2, 0}, DType::kUint8},
                              {{6, 300, 7}, {1}, DType::kFloat64},
+                             {{40, 31, 179}, {1}},
                              {{20001, 3}, {1}},
                              {{70, 1001}, {1}, DType::kInt64},
                              {{100003, 3}, {0}},
@@ -100,6 +101,21 @@ INSTANTIATE_TEST_SUITE_P(Layouts, ReduceLayoutTest,
                              {{3, 100003}, {1}},
                              {{2049, 1031}, {0, 1}},
                          }));
+
+TEST(ReduceTest, ColumnsOfAnArrayBeyondTheCachesAreEachSummed) {
+  constexpr int64_t kRows = 2101;
+  constexpr int64_t kColumns = 16'501;
+  const auto place = [](int64_t i) { return Wide(i); };
+  const HostArray expected = GenerateArray(DType::kInt64, {kColumns}, [](int64_t column) {
+    return Wide(column * kRows * (kRows - 1) / 2);
+  });
+  EXPECT_TRUE(
+      IsExactly(Compute(ProgramText({StepText("p", FormulaText("row * column")),
+                                     StepText("sum", "reduce { kind: SUM axes: 0 }", {"p"})}),
+                        {{"row", GenerateArray(DType::kInt64, {kRows, 1}, place)},
+                         {"column", GenerateArray(DType::kInt64, {kColumns}, place)}}),
+                expected.spec, expected.values()));
+}
 
 TEST(ReduceTest, ALongSumIsAccurateAndTheSameEachTime) {
   const std::string program = ProgramText({
