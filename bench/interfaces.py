@@ -8,7 +8,8 @@ Each figure is one caller's median. The interfaces take turns, and each keeps it
 that a busy moment counts against none. The C++ SDK is `phasor-bench operation`. The command line's
 time includes starting, connecting and its files. The first call is made from Python, and waits for
 its plan if the worker is new. One stock call cannot carry more than the worker's largest message.
-Cases from `bench/sweep --for-interfaces` bring their peer's time.
+A program is also timed from Python with its inputs and first output in shared memory. Cases from
+`bench/sweep --for-interfaces` bring their peer's time.
 """
 
 import argparse
@@ -30,6 +31,7 @@ import numpy as np
 import phasor
 from calls import Operation, operations, swept
 from google.protobuf import descriptor_pb2, json_format, message_factory
+from numpy.typing import NDArray
 
 ROOT = Path(__file__).parents[1]
 SERVER = os.environ.get("PHASOR_SERVER", "127.0.0.1:50051")
@@ -61,7 +63,7 @@ def load_messages(folder: Path) -> dict[str, Any]:
 class Interfaces:
     """The ways to call the worker. Programs keep their files in `folder`."""
 
-    COLUMNS = ("MB", "first", "C++", "Python", "grpcio", "CLI", "peer")
+    COLUMNS = ("MB", "first", "C++", "Python", "shared", "grpcio", "CLI", "peer")
 
     def __init__(self, programs: Path, folder: Path, seconds: float) -> None:
         self.messages = load_messages(folder)
@@ -86,6 +88,7 @@ class Interfaces:
             (
                 self._time_sdk(operation),
                 median_us(lambda: operation.python(self._client), self._seconds),
+                self._time_shared(operation, outputs[0]) if operation.rpc == "Run" else math.nan,
                 self._time_grpcio(operation) if fits else math.nan,
                 self._time_cli(operation, len(outputs)),
             )
@@ -105,6 +108,16 @@ class Interfaces:
         if "shape" in operation.message:
             command.append(f"--side={operation.message['shape'][0]}")
         return float(json.loads(subprocess.check_output(command, cwd=self._folder))[0]["value"])
+
+    def _time_shared(self, operation: Operation, first_output: NDArray[Any]) -> float:
+        def share(x: NDArray[Any]) -> NDArray[Any]:
+            shared = self._client.shared(x.shape, x.dtype)
+            shared[...] = x
+            return shared
+
+        program = phasor.Program.from_json(json.dumps(operation.message))
+        inputs, out = {name: share(x) for name, x in operation.inputs.items()}, share(first_output)
+        return median_us(lambda: self._client.run(program, (), inputs, out=out), self._seconds)
 
     def _time_grpcio(self, operation: Operation) -> float:
         request = self.messages[f"phasor.v1.{operation.rpc}Request"]
