@@ -106,8 +106,8 @@ TEST(ReduceTest, ColumnsOfAnArrayBeyondTheCachesAreEachSummed) {
   constexpr int64_t kRows = 2101;
   constexpr int64_t kColumns = 16'501;
   const auto place = [](int64_t i) { return Wide(i); };
-  const HostArray expected = GenerateArray(DType::kInt64, {kColumns}, [](int64_t column) {
-    return Wide(column * kRows * (kRows - 1) / 2);
+  const HostArray expected = GenerateArray(DType::kInt64, {kColumns}, [&](int64_t column) {
+    return place(column * kRows * (kRows - 1) / 2);
   });
   EXPECT_TRUE(
       IsExactly(Compute(ProgramText({StepText("p", FormulaText("row * column")),
