@@ -9,5 +9,5 @@ phasor_layer(cpu phasor_device phasor_math absl::function_ref TBB::tbb
 # None of these changes a result: they let loops become vector code.
 target_compile_options(phasor_cpu PRIVATE
   -fvect-cost-model=dynamic -fno-math-errno -fno-trapping-math -fwrapv -Wno-psabi)
-# So that a formula gives the same bits on any processor, and wherever a block happens to end.
+# So that arithmetic gives the same bits on any processor, and wherever a block happens to end.
 set_source_files_properties(fast_loops.cc op_loops.cc PROPERTIES COMPILE_OPTIONS -ffp-contract=off)

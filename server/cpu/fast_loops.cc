@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <type_traits>
 
@@ -125,6 +126,32 @@ struct PowerLoop {
   }
 };
 
+// Even in double, some vector forms miss powers of ten. The scalar one redoes each near miss.
+struct DoubleLog10Loop {
+  static bool IsNearMiss(double log) {
+    const double miss = std::abs(log - std::rint(log));
+    return (miss != 0) & (miss <= 4 * std::numeric_limits<double>::epsilon() * std::abs(log));
+  }
+
+  template <int kVectorBytes>
+  static void Run(const std::byte* const* operands, std::byte* result, int64_t count) {
+    constexpr int64_t kStep = 128;
+    std::array<double, kStep> logs;  // Kept apart, as the result may overwrite the operand.
+    for (int64_t first = 0; first < count; first += kStep) {
+      const int64_t size = std::min(kStep, count - first);
+      const std::byte* operand = operands[0] + first * sizeof(double);
+      PaddedLoop<double, &Log10At<double>>::Run<kVectorBytes>(
+          &operand, reinterpret_cast<std::byte*>(logs.data()), size);
+      Flags<double> rare = 0;
+      for (int64_t i = 0; i < size; ++i) rare |= IsNearMiss(logs[i]);
+      for (int64_t i = 0; rare != 0 && i < size; ++i) {
+        if (IsNearMiss(logs[i])) logs[i] = std::log10(reinterpret_cast<const double*>(operand)[i]);
+      }
+      std::copy_n(logs.begin(), size, reinterpret_cast<double*>(result) + first);
+    }
+  }
+};
+
 // Multiplies plainly, unless some product nearby needs more care.
 template <typename T>
 struct ProductLoop {
@@ -184,7 +211,8 @@ OpLoop FindRealLoop(plan::Op op) {
     PHASOR_CPU_LIBM_OPS(PHASOR_CPU_CASE)
 #undef PHASOR_CPU_CASE
     case plan::Op::kLog10:
-      return Versions<PaddedLoop<T, &Log10At<T>>>::For();
+      return std::is_same_v<T, double> ? Versions<DoubleLog10Loop>::For()
+                                       : Versions<PaddedLoop<float, &Log10At<float>>>::For();
     case plan::Op::kAtan2:
       return Versions<PaddedLoop<T, &Atan2At<T>, 2>>::For();
     case plan::Op::kPower:

@@ -112,6 +112,21 @@ TYPED_TEST(LoopTest, WholeAnswersAreExact) {
               testing::ElementsAre(Z(1, 0), Z(0, 1), Z(-1, 0), Z(0, -1)));
 }
 
+TYPED_TEST(LoopTest, Log10IsWholeAtEveryPowerOfTenEvenInPlace) {
+  using T = TypeParam;
+  using Limits = std::numeric_limits<T>;
+  std::vector<T> values;
+  std::vector<T> exponents;
+  for (int exponent = Limits::min_exponent10; exponent <= Limits::max_exponent10; ++exponent) {
+    values.push_back(static_cast<T>(std::pow(10.0L, exponent)));
+    exponents.push_back(static_cast<T>(exponent));
+  }
+  const plan::DType dtype = sizeof(T) == 4 ? plan::DType::kFloat32 : plan::DType::kFloat64;
+  auto* bytes = reinterpret_cast<std::byte*>(values.data());
+  FindOpLoop(Op::kLog10, dtype, dtype)(&bytes, bytes, std::ssize(values));
+  EXPECT_EQ(values, exponents);
+}
+
 TYPED_TEST(LoopTest, UnitPhasorsAreAccurateAllRound) {
   using T = TypeParam;
   const std::vector<T> turns = RandomValues<T>(2001, 2);
