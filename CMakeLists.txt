@@ -27,9 +27,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # Programs look beside themselves first, for their libraries' libraries too: see scripts/bundle.
-set(CMAKE_BUILD_RPATH $ORIGIN/lib)
-set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
-option(CMAKE_INSTALL_RPATH_USE_LINK_PATH "Installed programs look where their libraries were" ON)
+if(NOT CMAKE_INSTALL_RPATH)
+  set(CMAKE_INSTALL_RPATH $ORIGIN/lib)
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+  # CMake pads a path that it must later rewrite with empty entries, which name the working folder.
+  set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+endif()
 add_link_options($<HOST_LINK:LINKER:--disable-new-dtags>)
 
 include(cmake/Grpc.cmake)

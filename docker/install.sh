@@ -11,7 +11,7 @@ export CCACHE_DIR=/ccache
 cmake -S /src -B /build -G Ninja -DPHASOR_TESTS=OFF \
   -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
   -DCMAKE_PREFIX_PATH=$libraries -DCMAKE_EXE_LINKER_FLAGS="-L$libraries/lib" \
-  -DCMAKE_INSTALL_RPATH_USE_LINK_PATH=OFF "$@"
+  -DCMAKE_INSTALL_RPATH="\$ORIGIN/../lib" "$@"
 cmake --build /build --parallel "$(nproc)" --target phasord phasor
 cmake --install /build --component programs --prefix /opt/phasor --strip
 

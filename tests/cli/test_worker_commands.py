@@ -1,4 +1,5 @@
 import stat
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,13 @@ def test_timing_goes_to_standard_error(phasor):
     run = phasor.run("--timing eval x+1 x=1,2")
     assert run.stdout == "[2, 3]\n"
     assert "compute" in run.stderr
+
+
+@pytest.mark.parametrize("program", ["phasor", "phasord"])
+def test_no_library_is_loaded_from_the_working_folder(programs, program, tmp_path):
+    (tmp_path / "libc.so.6").write_text("Not a library.")
+    run = subprocess.run([programs / program, "--version"], cwd=tmp_path, capture_output=True)
+    assert run.returncode == 0, run.stderr
 
 
 def test_credentials_are_private_and_never_replaced(phasor):
