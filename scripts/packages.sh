@@ -8,6 +8,6 @@ build_packages=(
   prometheus-cpp-dev civetweb libcivetweb-dev libcurl4-openssl-dev zlib1g-dev
   libbenchmark-dev libgmock-dev libgtest-dev
 )
-test_packages=(python3-dev python3-venv)
+test_packages=(git python3-dev python3-venv)
 lint_packages=(clang-format clang-tidy git python3-venv shellcheck)
 packaging_packages=(dpkg-dev file git)
